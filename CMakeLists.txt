@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(clgauge VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Verified OpenCL benchmarks and a regression gate")
+
+option(CLGAUGE_PROGRAMS "Build the built-in suites and perf_gate" ${PROJECT_IS_TOP_LEVEL})
+option(CLGAUGE_TESTS "Build the tests of the harness itself" ${PROJECT_IS_TOP_LEVEL})
+option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;$<$<BOOL:${CLGAUGE_WERROR}>:-Werror>>")
+  enable_testing()
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(third_party/dependencies.cmake)
+
+add_subdirectory(common)
+add_subdirectory(perf)
+add_subdirectory(verify)

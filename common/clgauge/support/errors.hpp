@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace clgauge {
+
+/// Exit statuses shared by all programs.
+inline constexpr int exit_held = 0;
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_could_not_run = 2;
+
+/// The program cannot do as asked: a bad flag, an unreadable file, no device.
+struct usage_error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace clgauge

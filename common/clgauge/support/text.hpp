@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clgauge {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// `word` as one literal word of a POSIX shell command.
+std::string shell_quote(std::string_view word);
+
+/// Three significant digits and a unit, such as "12.3 us".
+std::string format_seconds(double seconds);
+std::string format_bytes(double bytes);
+
+}  // namespace clgauge
