@@ -1,0 +1,36 @@
+#include "gate/evidence/paired_bursts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace clgauge::gate {
+namespace {
+
+double per_call(const worker::burst& burst) {
+  return burst.seconds / static_cast<double>(burst.calls);
+}
+
+}  // namespace
+
+std::array<process_time, 2> summarize_rounds(std::vector<burst_round> rounds) {
+  std::ranges::sort(
+      rounds, {}, [](const burst_round& round) { return per_call(round[1]) / per_call(round[0]); });
+  const std::size_t dropped = rounds.size() / 4;
+  const auto kept = std::span(rounds).subspan(dropped, rounds.size() - 2 * dropped);
+  std::array<process_time, 2> times;
+  for (std::size_t index = 0; index < times.size(); ++index) {
+    process_time& time = times[index];
+    double log_sum = 0;
+    for (const burst_round& round : kept) {
+      log_sum += std::log(per_call(round[index]));
+      time.cpu_seconds += round[index].cpu_seconds;
+      time.calls += round[index].calls;
+    }
+    time.seconds = std::exp(log_sum / static_cast<double>(kept.size()));
+    time.cpu_seconds /= static_cast<double>(time.calls);
+  }
+  return times;
+}
+
+}  // namespace clgauge::gate

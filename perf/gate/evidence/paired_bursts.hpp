@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "gate/evidence/side.hpp"
+#include "worker/protocol.hpp"
+
+namespace clgauge::gate {
+
+/// A burst of the baseline and one of the candidate, timed right after each other.
+using burst_round = std::array<worker::burst, 2>;
+
+/// Each side's time from the middle half of the rounds, ranked by their ratio. Both sides keep the
+/// same rounds, so a drift that they shared cancels and a burst that was disturbed drops out.
+std::array<process_time, 2> summarize_rounds(std::vector<burst_round> rounds);
+
+}  // namespace clgauge::gate

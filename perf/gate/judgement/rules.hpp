@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clgauge/support/known_failures.hpp"
+#include "clgauge/support/row_pattern.hpp"
+
+namespace clgauge::gate {
+
+struct row_threshold {
+  row_pattern pattern;
+  double threshold;
+};
+
+/// What the user counts as a regression. Percentages are held as fractions.
+struct rules {
+  double threshold = 0.05;
+  std::vector<row_threshold> row_thresholds;  ///< The last that matches wins.
+  double confidence = 0.99;                   ///< That all rows' intervals hold at once.
+  known_failures excused;
+  std::vector<row_pattern> may_be_missing;
+  bool strict = false;
+  bool allow_different_devices = false;
+  bool allow_no_common_rows = false;
+};
+
+/// The name as perf_suite lists it, without what Google Benchmark appends.
+std::string short_name(const std::string& row_name);
+
+/// A pattern may be written for the name with or without Google Benchmark's suffix.
+bool selects(const row_pattern& pattern, const std::string& row_name);
+
+double threshold_for(const std::string& row_name, const rules& rules);
+std::optional<std::string> excuse_for(const std::string& row_name, const rules& rules);
+
+}  // namespace clgauge::gate

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "gate/judgement/judge.hpp"
+
+namespace clgauge::gate {
+
+std::string table_report(const judgement& result);
+
+/// Short enough for a pull request comment: the best rows are cut if need be.
+std::string markdown_report(const judgement& result);
+
+std::string junit_report(const judgement& result);
+std::string json_report(const judgement& result);
+
+}  // namespace clgauge::gate

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "clgauge/support/text.hpp"
+#include "gate/report/escape.hpp"
+#include "gate/report/reports.hpp"
+#include "gate/report/wording.hpp"
+
+namespace clgauge::gate {
+namespace {
+
+table_line titles() {
+  table_line line;
+  std::ranges::transform(columns, line.begin(), &column::title);
+  return line;
+}
+
+std::string markdown_line(const table_line& cells) {
+  std::string line = "|";
+  for (const std::string& cell : cells) line += fmt::format(" {} |", markdown_cell(cell));
+  return line + "\n";
+}
+
+std::string junit_case(const std::string& name, const char* outcome, const std::string& message) {
+  const std::string body =
+      outcome == nullptr
+          ? fmt::format("<system-out>{}</system-out>", xml_text(message))
+          : fmt::format("<{0} message=\"{1}\">{1}</{0}>", outcome, xml_text(message));
+  return fmt::format("    <testcase classname=\"perf_gate\" name=\"{}\">{}</testcase>\n",
+                     xml_text(name), body);
+}
+
+}  // namespace
+
+std::string table_report(const judgement& result) {
+  std::vector<table_line> lines{titles()};
+  for (const judged_row& row : result.rows) lines.push_back(cells_of(row, printable));
+
+  // One very long name must not push every other row's figures off the screen.
+  constexpr std::size_t max_width = 80;
+  std::array<std::size_t, columns.size()> widths{};
+  for (const table_line& line : lines) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      widths[at] = std::max(widths[at], std::min(line[at].size(), max_width));
+    }
+  }
+  std::string text;
+  for (const std::string& line : preamble(result, printable)) text += line + "\n";
+  text += "\n";
+  for (const table_line& line : lines) {
+    std::string padded;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      padded += columns[at].is_number ? fmt::format("{:>{}}  ", line[at], widths[at])
+                                      : fmt::format("{:<{}}  ", line[at], widths[at]);
+    }
+    text.append(trim(padded)).append("\n");
+  }
+  return text + "\n" + headline(result) + "\n";
+}
+
+std::string markdown_report(const judgement& result) {
+  constexpr std::size_t max_bytes = 60'000;  // GitHub refuses comments over 65,536 characters.
+  std::string text = fmt::format("### Performance gate {}\n\n", headline(result));
+  for (const std::string& line : preamble(result, markdown_code)) text += "- " + line + "\n";
+  table_line alignment;
+  std::ranges::transform(columns, alignment.begin(),
+                         [](const column& each) { return each.is_number ? "--:" : "---"; });
+  text += fmt::format("\n{}{}", markdown_line(titles()), markdown_line(alignment));
+  std::size_t rows_left = result.rows.size();
+  for (const judged_row& row : result.rows) {
+    table_line cells = cells_of(row, markdown_code);
+    if (row.fails_gate) cells[0] = fmt::format("**{}**", cells[0]);
+    const std::string line = markdown_line(cells);
+    if (text.size() + line.size() > max_bytes) {
+      return text +
+             fmt::format("\n{} more rows, none worse than these, are not shown.\n", rows_left);
+    }
+    text += line;
+    --rows_left;
+  }
+  return text;
+}
+
+std::string junit_report(const judgement& result) {
+  std::string cases;
+  int failures = 0;
+  int skipped = 0;
+  for (const judged_row& row : result.rows) {
+    const char* outcome = nullptr;
+    if (row.fails_gate) {
+      outcome = "failure";
+      ++failures;
+    } else if (row.kind <= verdict::inconclusive) {
+      outcome = "skipped";
+      ++skipped;
+    }
+    const std::string detail = describe(row, printable);
+    cases +=
+        junit_case(row.name, outcome, name_of(row.kind) + (detail.empty() ? "" : ": " + detail));
+  }
+  const std::size_t errors = result.shortfall ? 1 : 0;
+  if (result.shortfall) cases += junit_case("the gate itself", "error", *result.shortfall);
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="perf_gate" tests="{}" failures="{}" errors="{}" skipped="{}">
+{}  </testsuite>
+</testsuites>
+)",
+                     result.rows.size() + errors, failures, errors, skipped, cases);
+}
+
+}  // namespace clgauge::gate

@@ -1,0 +1,85 @@
+#include "gate/report/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "clgauge/support/errors.hpp"
+#include "clgauge/support/text.hpp"
+
+namespace clgauge::gate {
+namespace {
+
+std::string percent(double fraction) {
+  return fraction > 99.99 ? ">+9999%" : fmt::format("{:+.1f}%", 100 * fraction);
+}
+
+std::string interval(const estimate& change) {
+  if (!change.is_bounded()) return "unbounded";
+  return fmt::format("[{}, {}]", percent(change.lower()), percent(change.upper()));
+}
+
+std::string duration(const side_time& time) {
+  return time.seconds ? format_seconds(*time.seconds) : "-";
+}
+
+}  // namespace
+
+table_line cells_of(const judged_row& row, quoting quote) {
+  return {name_of(row.kind),
+          quote(short_name(row.name)),
+          duration(row.baseline),
+          duration(row.candidate),
+          row.change ? percent(row.change->change()) : "-",
+          row.change ? interval(*row.change) : "-",
+          fmt::format("{}+{}", row.baseline.processes, row.candidate.processes),
+          describe(row.notes, quote)};
+}
+
+std::string describe(const judged_row& row, quoting quote) {
+  std::vector<remark> notes = row.notes;
+  if (row.change) {
+    notes.insert(notes.begin(),
+                 remark{fmt::format("{} {}, threshold {:g}%", percent(row.change->change()),
+                                    interval(*row.change), 100 * row.threshold)});
+  }
+  return describe(notes, quote);
+}
+
+std::string describe(const std::vector<remark>& notes, quoting quote) {
+  std::string text;
+  for (const auto& [own, quoted] : notes) {
+    text += (text.empty() ? "" : "; ") + own;
+    if (!quoted.empty()) text += ": " + quote(quoted);
+  }
+  return text;
+}
+
+std::string headline(const judgement& result) {
+  const int status = result.exit_status();
+  std::string text = status == exit_held     ? "PASSED"
+                     : status == exit_failed ? "FAILED"
+                                             : "INCOMPLETE";
+  const char* separator = ":";
+  for (const char* name : verdict_names) {
+    const auto count = std::ranges::count_if(result.rows, [&](const judged_row& row) {
+      return std::string_view(name_of(row.kind)) == name;
+    });
+    if (count == 0) continue;
+    text += fmt::format("{} {} {}", separator, count, name);
+    separator = ",";
+  }
+  return result.shortfall ? fmt::format("{}; {}", text, *result.shortfall) : text;
+}
+
+std::vector<std::string> preamble(const judgement& result, quoting quote) {
+  std::vector<std::string> lines{
+      "baseline: " + quote(result.baseline_source), "candidate: " + quote(result.candidate_source),
+      fmt::format("confidence: {:g}% for all intervals together", 100 * result.confidence)};
+  for (const remark& note : result.notes) {
+    lines.push_back("note: " + describe(std::vector{note}, quote));
+  }
+  return lines;
+}
+
+}  // namespace clgauge::gate

@@ -1,0 +1,131 @@
+"""perf_gate run against suites whose times and misbehaviour are scripted."""
+
+import json
+import os
+import pty
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_suite.py"))])
+
+
+def sides(baseline, candidate):
+    return ["--baseline", f"{FAKE} {baseline}", "--candidate", f"{FAKE} {candidate}"]
+
+
+@pytest.fixture
+def requests(tmp_path, monkeypatch):
+    """Gives the (pid, step, row, behaviour) of every request that a suite has received."""
+    log = tmp_path / "requests.log"
+    log.touch()
+    monkeypatch.setenv("FAKE_LOG", str(log))
+    return lambda: [tuple(line.split()) for line in log.read_text().splitlines()]
+
+
+def survivors(requests):
+    return {pid for pid, *_ in requests() if Path("/proc", pid).exists()}
+
+
+def test_verdicts_and_saved_sides(gate):
+    result = gate(
+        "run",
+        *sides("a=1 b=1 c=1 d=1 huge=1", "a=1 b=1.1 c=0.5 d=wrong e=1 f=wrong"),
+        *["--save_baseline=old.json", "--save_candidate=new.json"],
+    )
+    assert result.returncode == 1
+    unmeasured = {"d": "failed", "e": "new", "f": "failed", "huge": "missing"}
+    assert result.verdicts == {"a": "same", "b": "slower", "c": "faster"} | unmeasured
+    assert "needs 9 TiB" in result.stdout and "chatters" not in result.stdout
+
+    saved = {row["name"]: row for row in json.loads(Path("new.json").read_text())["benchmarks"]}
+    assert saved["d/manual_time/FAILED"]["error_message"] == "element 7 differs"
+    assert saved["b/manual_time_median"]["real_time"] == pytest.approx(1.1e9)
+    stored = gate("compare", "old.json", "new.json")
+    assert stored.rows["b"]["change"] == pytest.approx(0.1)
+    assert (stored.verdicts["c"], stored.verdicts["d"]) == ("faster", "failed")
+
+
+def test_bursts_alternate_in_random_order_and_every_process_verifies(gate, requests):
+    pairs = gate("run", *sides("a=1", "a=1.0")).rows["a"]["candidate"]["runs"]
+    bursts = [behaviour for _, step, _, behaviour in requests() if step == "time"]
+    assert set(zip(bursts[::2], bursts[1::2], strict=True)) == {("1", "1.0"), ("1.0", "1")}
+    assert len({pid for pid, step, *_ in requests() if step == "close"}) == 2 * pairs
+
+
+def test_further_pairs_go_to_undecided_rows_only(gate, requests):
+    result = gate("run", *sides("a=1 b=1", "a=1 b=0.98~1.02"))
+    assert result.verdicts == {"a": "same", "b": "same"}
+    quiet, noisy = (result.rows[name]["candidate"]["runs"] for name in "ab")
+    assert quiet == 5 < noisy
+
+
+def test_the_time_limit_ends_a_row_that_noise_keeps_open(gate, requests):
+    result = gate("run", *sides("a=1", "a=0.01~100"), "--time_limit=1s", "--strict")
+    assert (result.returncode, result.verdicts) == (1, {"a": "inconclusive"})
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "cause"),
+    [("crash", "SIGKILL"), ("hang", "timed out"), ("garble", "does not answer as")],
+)
+def test_a_broken_candidate_fails_its_row_and_the_rest_go_on(gate, requests, behaviour, cause):
+    result = gate("run", *sides("a=1 b=1", f"a={behaviour} b=1"), "--timeout=2")
+    assert (result.returncode, result.verdicts) == (1, {"a": "failed", "b": "same"})
+    assert cause in result.rows["a"]["note"]
+    assert not survivors(requests)
+
+
+def test_the_candidate_is_still_verified_when_the_baseline_breaks(gate):
+    result = gate("run", *sides("a=crash b=crash", "a=1 b=wrong"))
+    assert (result.returncode, result.verdicts) == (1, {"a": "inconclusive", "b": "failed"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (sides("a=wrong", "a=1"), "nothing was compared"),
+        (sides("a=1", "a=1") + ["--time_limit=1ms"], "raise --time_limit"),
+        (sides("a=1", "b=1"), "no row in common"),
+        (sides("a=1", ""), "cannot run: no row matches"),
+        (sides("a=1", "a=1 | tee log"), "must be quoted"),
+        (sides("a=1", "'a=1"), "not closed"),
+        (sides("a=1", "a=1") + ["--sizes=1"], "flags go after --"),
+        (sides("a=1", "a=1") + ["--time_limit=soon"], "expected a time"),
+        (sides("a=1", "a=1") + ["--candidate=./absent"], "cannot start ./absent"),
+        (sides("a=1", "a=1") + ["--baseline=false"], "the baseline (false) cannot run"),
+        (sides("a=1", "a=1") + [f"--baseline=FAKE_DEVICE=gpu {FAKE} a=1"], "devices differ"),
+        (sides("a=1", "a=1") + ["--save_baseline=x", "--save_candidate=x"], "cannot write x"),
+    ],
+)
+def test_a_gate_that_cannot_do_as_asked_does_not_pass(gate, arguments, cause):
+    result = gate("run", *arguments)
+    assert result.returncode == 2 and cause in result.stdout + result.stderr
+
+
+def test_commands_as_people_type_them(gate):
+    script = Path("my suite").absolute()
+    script.write_text(f'#!/bin/sh\nexec {FAKE} "$@"\n')
+    script.chmod(0o755)
+    candidate = f"FAKE_SCALE='2' \"{script}\""
+    result = gate("run", "--baseline", script, "--candidate", candidate, "--", "a b=1")
+    assert result.rows["a b"]["change"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_suites_and_reports_what_there_is(perf_gate, requests, number):
+    screen, terminal = pty.openpty()
+    command = [perf_gate, "run", *sides("a=1 b=1", "a=1 b=hang")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, text=True) as process:
+        while process.poll() is None and ("time", "b", "hang") not in [r[1:] for r in requests()]:
+            time.sleep(0.01)
+        process.send_signal(number)
+        assert "INCOMPLETE: 2 inconclusive; the run was interrupted" in process.stdout.read()
+    assert process.returncode == 128 + number
+    assert not survivors(requests)
+    assert b"pair 1, 2 undecided" in os.read(screen, 1 << 16)
