@@ -122,9 +122,10 @@ class Experiment:
         for count, scale in (2, 1.5), (3, 1.5), (5, 1.15):
             splits = [chance.sample(files, 2 * count) for _ in range(1000)]
             self.compare_splits(f"{count} a side, drawn at random", splits, scale)
-        windows = [files[start : start + 10] for start in range(len(files) - 9)]
-        both_ways = windows + [window[::-1] for window in windows]
-        self.compare_splits("5 a side, consecutive", both_ways, 1.15)
+        # Runs made one after another share the machine's drift, which a random draw hides.
+        stretches = [files[start : start + 5] for start in range(len(files) - 4)]
+        apart = [a + b for a, b in itertools.permutations(stretches, 2) if not set(a) & set(b)]
+        self.compare_splits("5 a side, each side consecutive", apart, 1.15)
 
     def speed(self) -> None:
         chance = random.Random(1)

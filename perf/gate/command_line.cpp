@@ -110,7 +110,7 @@ void add_compare_flags(CLI::App& command, stored_options& stored, words& two_fil
       ->check(CLI::IsMember({"real_time", "cpu_time"}))
       ->capture_default_str();
   add_quantity(command, "--noise", stored.noise, parse_percent, "5%",
-               "The least spread between processes to assume, below three runs a side");
+               "How far times may move between processes where the files cannot show it");
 }
 
 live_options with_commands(live_options live, const words& suite_flags) {

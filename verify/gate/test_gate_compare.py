@@ -45,7 +45,7 @@ def test_interval_is_students_with_the_error_rate_shared_by_all_rows(gate, seed)
     change = after[0].mean() - before[0].mean()
     error = change / stats.ttest_ind(after[0], before[0]).statistic
     bounds = stats.t.interval(1 - 0.05 / 3, len(before[0]) + len(after[0]) - 2, change, error)
-    row = gate("compare", *old, *new, "--confidence=95").rows["a"]
+    row = gate("compare", *old, *new, "--confidence=95", "--noise=0").rows["a"]
     assert row["interval"] == pytest.approx(np.expm1(bounds))
 
 
@@ -59,6 +59,21 @@ def test_repetitions_of_one_process_are_not_taken_for_independent_runs(gate):
     assert "could see +20.0%; needs about 5 runs a side" in result.stdout
     assert gate("compare", old, new, "--strict").returncode == 1
     assert gate("compare", old, new, "--noise=1%").verdicts == {"a": "slower"}
+
+
+def test_runs_that_agree_may_still_share_a_drift(gate):
+    def runs(side, times):
+        files = [
+            write(f"{side}{time}.json", *(entry("a", time * step) for step in (0.97, 1, 1.03)))
+            for time in times
+        ]
+        return [f"--{side}", *files]
+
+    files = *runs("baseline", STEADY), *runs("candidate", scaled(1.06))
+    row = gate("compare", *files).rows["a"]
+    assert row["verdict"] == "inconclusive"
+    assert row["smallest_visible_slowdown"] == pytest.approx(math.expm1(2.5 * 0.03))
+    assert gate("compare", *files, "--noise=0").verdicts == {"a": "slower"}
 
 
 def test_scattered_repetitions_widen_the_interval(gate):

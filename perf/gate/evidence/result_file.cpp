@@ -16,6 +16,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr const char* nameless_entry = "an entry of \"benchmarks\" is not an object with a name";
+
 /// Google Benchmark writes NaN and Infinity bare, which no JSON parser takes.
 std::string with_null_for_non_finite(std::string_view text) {
   std::string strict;
@@ -99,9 +101,8 @@ using instance = std::pair<std::int64_t, std::int64_t>;
 using entries_by_name = std::map<std::string, std::map<instance, row_entries>>;
 
 void add_entry(const json& entry, const std::string& metric, entries_by_name& rows) {
-  const std::string name =
-      entry.is_object() ? entry.value("run_name", entry.value("name", "")) : "";
-  if (name.empty()) throw usage_error("an entry of \"benchmarks\" is not an object with a name");
+  const std::string name = entry.value(entry.contains("run_name") ? "run_name" : "name", "");
+  if (name.empty()) throw usage_error(nameless_entry);
   if (entry.contains("big_o") || entry.contains("rms")) return;  // A complexity fit has no time.
   try {
     const instance index{entry.value("family_index", std::int64_t{0}),
@@ -109,6 +110,15 @@ void add_entry(const json& entry, const std::string& metric, entries_by_name& ro
     rows[name][index].add(entry, metric);
   } catch (const usage_error& error) {
     throw usage_error(fmt::format("row '{}': {}", name, error.what()));
+  }
+}
+
+void add_context(const json& context, side& results) {
+  results.context = read_context(context);
+  const auto left_out = context.find("left_out");
+  if (left_out == context.end() || !left_out->is_array()) return;
+  for (const auto& [name, reason] : left_out->get<std::vector<worker::left_out_row>>()) {
+    results.left_out[name] = reason;
   }
 }
 
@@ -133,22 +143,23 @@ std::string without_error_code(const json::exception& error) {
 
 side parse_results(const std::string& text, const std::string& metric) try {
   if (trim(text).empty()) throw usage_error("it is empty");
-  const json document = json::parse(with_null_for_non_finite(text));
+  side results;
+  entries_by_name rows;
+  std::string section;
+  // Each entry is dropped once read: a tree of them all costs more than the parsing does.
+  const auto consume = [&](int depth, json::parse_event_t event, const json& value) {
+    if (depth == 1 && event == json::parse_event_t::key) section = value.get<std::string>();
+    if (event != json::parse_event_t::object_end) return true;
+    if (depth == 1 && section == "context") add_context(value, results);
+    if (depth != 2 || section != "benchmarks") return true;
+    add_entry(value, metric, rows);
+    return false;
+  };
+  const json document = json::parse(with_null_for_non_finite(text), consume);
   if (!document.contains("benchmarks") || !document["benchmarks"].is_array()) {
     throw usage_error("it has no \"benchmarks\" list, so it is not Google Benchmark's JSON");
   }
-  side results;
-  if (const auto context = document.find("context"); context != document.end()) {
-    results.context = read_context(*context);
-    if (const auto left_out = context->find("left_out");
-        left_out != context->end() && left_out->is_array()) {
-      for (const auto& [name, reason] : left_out->get<std::vector<worker::left_out_row>>()) {
-        results.left_out[name] = reason;
-      }
-    }
-  }
-  entries_by_name rows;
-  for (const json& entry : document["benchmarks"]) add_entry(entry, metric, rows);
+  if (!document["benchmarks"].empty()) throw usage_error(nameless_entry);
   if (rows.empty()) throw usage_error("its \"benchmarks\" list holds no row");
   for (const auto& [name, instances] : rows) {
     int count = 0;

@@ -10,9 +10,11 @@ namespace {
 /// Below this, as with fewer than three runs a side, a measured spread says next to nothing.
 constexpr std::size_t min_degrees_of_freedom = 4;
 
-/// Rows whose repetitions scatter also move more from one process to the next. The factor is the
-/// smallest round one that held false alarms under 3% on the runs that docs/gate-method.md names.
+// A row whose repetitions scatter also moves more from one process to the next, and from one minute
+// to the next. The factors were fitted to the runs that docs/gate-method.md describes.
 constexpr double process_spread_per_repetition_spread = 1.5;
+constexpr double drift_per_repetition_spread = 2.5;
+constexpr double max_drift_per_noise = 1.5;
 
 std::vector<double> log_seconds(const times& processes) {
   std::vector<double> logs;
@@ -30,6 +32,21 @@ double assumed_variance(const times& processes, double noise) {
     variances.push_back(spread * spread);
   }
   return mean(variances);
+}
+
+/// How far the machine may have moved between the sides. All runs of a side can share that, so
+/// they neither show it nor average it away.
+double possible_drift(const times& baseline, const times& candidate, double process_variance,
+                      double noise) {
+  std::vector<double> variances;
+  for (const times* processes : {&baseline, &candidate}) {
+    for (const process_time& time : *processes) {
+      const std::optional<double> spread = time.repetition_spread;
+      variances.push_back(spread ? *spread * *spread : process_variance);
+    }
+  }
+  return std::min(drift_per_repetition_spread * std::sqrt(mean(variances)),
+                  max_drift_per_noise * noise);
 }
 
 }  // namespace
@@ -62,13 +79,14 @@ estimate estimate_unpaired(const times& baseline, const times& candidate, double
   };
   const double before_variance = variance_of(baseline);
   const double after_variance = variance_of(candidate);
+  const double drift = possible_drift(baseline, candidate, measured, noise);
   const auto half_width = [=](std::size_t before_runs, std::size_t after_runs) {
     const std::size_t degrees = before_runs + after_runs - 2;
     const double critical = degrees < min_degrees_of_freedom
                                 ? normal_critical_value(alpha)
                                 : student_critical_value(alpha, degrees);
-    return critical * std::sqrt(before_variance / static_cast<double>(before_runs) +
-                                after_variance / static_cast<double>(after_runs));
+    return std::max(drift, critical * std::sqrt(before_variance / static_cast<double>(before_runs) +
+                                                after_variance / static_cast<double>(after_runs)));
   };
   return {mean(after) - mean(before), half_width(before.size(), after.size()), assumed,
           [=](std::size_t runs) { return half_width(runs, runs); }};

@@ -33,7 +33,7 @@ double typical_seconds(const times& processes);
 estimate estimate_paired(const times& baseline, const times& candidate, double alpha);
 
 /// For processes that ran apart. Where they are too few to show the spread between processes, it
-/// is taken to be at least `noise`.
+/// is taken to be at least `noise`, which also bounds the allowance for drift between the sides.
 estimate estimate_unpaired(const times& baseline, const times& candidate, double alpha,
                            double noise);
 
