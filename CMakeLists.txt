@@ -4,6 +4,8 @@ project(clgauge VERSION 0.1.0 LANGUAGES CXX
 
 option(CLGAUGE_PROGRAMS "Build the built-in suites and perf_gate" ${PROJECT_IS_TOP_LEVEL})
 option(CLGAUGE_TESTS "Build the tests of the harness itself" ${PROJECT_IS_TOP_LEVEL})
+option(CLGAUGE_CLBLAST "Build the clblast peer if CLBlast is found" ON)
+option(CLGAUGE_CUDA "Build the cuda peer, which needs the CUDA toolkit" OFF)
 option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -20,6 +22,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(GNUInstallDirs)
 include(third_party/dependencies.cmake)
+include(cmake/suites.cmake)
 
 add_subdirectory(common)
 add_subdirectory(perf)

@@ -6,3 +6,36 @@ target_include_directories(clgauge_support PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(clgauge_support PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clgauge_support PUBLIC fmt::fmt)
+target_link_libraries(clgauge_support PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> Threads::Threads)
+# Optimising the option parser doubles its compile time and gains nothing.
+set_source_files_properties(clgauge/support/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The operation model. Boost.Compute's headers take longer to compile than these files do, so they
+# are compiled together.
+file(GLOB core_sources CONFIGURE_DEPENDS clgauge/*.cpp)
+add_library(clgauge_core STATIC ${core_sources})
+add_library(clgauge::core ALIAS clgauge_core)
+set_target_properties(clgauge_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
+  CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
+target_link_libraries(clgauge_core PUBLIC clgauge_support Boost::headers OpenCL::OpenCL
+  ${CMAKE_DL_LIBS})
+
+# The built-in operations and their peers. Nothing refers to them, since they register themselves,
+# so clgauge::ops links the whole archive.
+file(GLOB_RECURSE ops_sources CONFIGURE_DEPENDS ops/*.cpp)
+file(GLOB_RECURSE ops_kernels CONFIGURE_DEPENDS ops/*.cl)
+add_library(clgauge_ops_archive STATIC ${ops_sources})
+target_link_libraries(clgauge_ops_archive PUBLIC clgauge_core)
+target_precompile_headers(clgauge_ops_archive PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/ops/precompiled.hpp>")
+clgauge_embed_kernels(clgauge_ops_archive ${ops_kernels})
+include(peers/peers.cmake)
+if(NOT CLGAUGE_PROGRAMS)
+  set_target_properties(clgauge_ops_archive PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+add_library(clgauge_ops INTERFACE)
+add_library(clgauge::ops ALIAS clgauge_ops)
+target_link_libraries(clgauge_ops INTERFACE
+  "-Wl,--whole-archive,$<TARGET_FILE:clgauge_ops_archive>,--no-whole-archive" clgauge_ops_archive)

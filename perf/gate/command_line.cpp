@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "clgauge/support/errors.hpp"
+#include "clgauge/support/quantities.hpp"
 #include "clgauge/support/version.hpp"
 #include "gate/flag_values.hpp"
 #include "gate/options.hpp"

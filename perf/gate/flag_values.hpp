@@ -9,12 +9,6 @@
 
 namespace clgauge::gate {
 
-/// "5%" or "5", as a fraction. A bare "0.05" could mean either, and is refused.
-double parse_percent(const std::string& flag, const std::string& text);
-
-/// "90", "90s", "1.5m", "2min" or "1h".
-double parse_seconds(const std::string& flag, const std::string& text);
-
 /// "5%" for all rows, or "PATTERN=5%" for some.
 void add_threshold(const std::string& text, rules& rules);
 

@@ -37,7 +37,10 @@ client::client(std::vector<std::string> command, double timeout_seconds)
   hello_ = decode<greeting>(answer);
 }
 
-void client::open(const std::string& row_name) { ask({{"do", "open"}, {"row", row_name}}); }
+double client::open(const std::string& row_name) {
+  const nlohmann::json bytes = ask({{"do", "open"}, {"row", row_name}})["bytes"];
+  return bytes.is_number() ? bytes.get<double>() : 0;
+}
 
 burst client::time(std::uint64_t max_calls, double max_seconds) try {
   const auto timed = decode<burst>(

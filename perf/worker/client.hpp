@@ -28,8 +28,8 @@ class client {
 
   const greeting& hello() const { return hello_; }
 
-  /// One row is open at a time.
-  void open(const std::string& row_name);
+  /// One row is open at a time. Returns the bytes that a call moves, which may depend on the data.
+  double open(const std::string& row_name);
 
   /// Times calls until there are `max_calls` or `max_seconds` have passed, untimed work included.
   burst time(std::uint64_t max_calls, double max_seconds);

@@ -3,7 +3,8 @@
 // What a suite started with --worker says to the process that drives it, one JSON object a line.
 //
 //   the worker opens with   a `greeting`
-//   {"do":"open","row":NAME}               sets the row up and checks a first call; answers {}
+//   {"do":"open","row":NAME}               sets the row up and checks a first call; answers
+//                                          {"bytes":B}, what a call on these data moves
 //   {"do":"time","calls":N,"seconds":S}    times calls until either limit; answers a `burst`
 //   {"do":"close"}                         verifies the timed buffers; answers {}
 //
@@ -14,15 +15,14 @@
 #include <string>
 #include <vector>
 
+#include "clgauge/support/row_pattern.hpp"
+
 namespace clgauge::worker {
 
 /// perf_gate drives suites of other revisions, so a change here needs a new number.
 inline constexpr int protocol_version = 1;
 
 inline constexpr const char* worker_flag = "--worker";
-
-/// What Google Benchmark appends to each row's name.
-inline constexpr const char* name_suffix = "/manual_time";
 
 /// Ends the `name` of a failed row in JSON, so that compare.py pairs it with nothing.
 inline constexpr const char* failed_suffix = "/FAILED";
@@ -32,6 +32,8 @@ struct row_summary {
   std::string operation;
   std::string implementation;
   std::string type;
+  std::string problem;    ///< Shared by the implementations that are compared with each other.
+  std::string data_path;  ///< What the bytes cross: "device" or "host" memory, or the "link".
   std::uint64_t n = 0;
   double bytes = 0;  ///< Per call, as are the next two.
   double items = 0;
@@ -39,8 +41,8 @@ struct row_summary {
   bool may_fit_in_cache = false;
   std::string reproduce;  ///< Flags, quoted for a shell, that run this row alone.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(row_summary, name, operation, implementation, type, n, bytes,
-                                   items, flops, may_fit_in_cache, reproduce)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(row_summary, name, operation, implementation, type, problem,
+                                   data_path, n, bytes, items, flops, may_fit_in_cache, reproduce)
 
 struct left_out_row {
   std::string name;

@@ -22,7 +22,8 @@ def say(message: dict[str, Any]) -> None:
 
 
 def greet(names: list[str]) -> None:
-    texts = dict.fromkeys(["operation", "implementation", "type", "reproduce"], "")
+    keys = "operation", "implementation", "type", "problem", "data_path", "reproduce"
+    texts = dict.fromkeys(keys, "")
     row = texts | {"n": 1, "bytes": 8, "items": 1, "flops": 0, "may_fit_in_cache": True}
     context = {"clgauge_schema": 1, "device": os.environ.get("FAKE_DEVICE", "fake")}
     rows = [row | {"name": name} for name in names]

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace clgauge {
 
@@ -13,5 +14,8 @@ inline constexpr int exit_could_not_run = 2;
 struct usage_error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Writes "program: message" to stderr.
+void print_error(const char* program, const std::string& message);
 
 }  // namespace clgauge

@@ -13,7 +13,7 @@
 namespace clgauge::gate {
 namespace {
 
-std::string full_name(const worker::row_summary& row) { return row.name + worker::name_suffix; }
+std::string full_name(const worker::row_summary& row) { return row.name + name_suffix; }
 
 usage_error cannot_run(const live_options& options, std::size_t index, const char* cause) {
   return usage_error{fmt::format("the {} ({}) cannot run: {}", side_names.at(index),

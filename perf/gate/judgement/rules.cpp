@@ -7,8 +7,8 @@
 namespace clgauge::gate {
 
 std::string short_name(const std::string& row_name) {
-  if (!row_name.ends_with(worker::name_suffix)) return row_name;
-  return row_name.substr(0, row_name.size() - std::strlen(worker::name_suffix));
+  if (!row_name.ends_with(name_suffix)) return row_name;
+  return row_name.substr(0, row_name.size() - std::strlen(name_suffix));
 }
 
 bool selects(const row_pattern& pattern, const std::string& row_name) {

@@ -62,7 +62,7 @@ void add_repetitions(json entry, const worker::row_summary& row, const times& pr
   entry["run_type"] = "aggregate";
   const auto add_aggregate = [&](const std::string& name, const auto& statistic) {
     json& aggregate = entries.emplace_back(entry);
-    aggregate["name"] = row.name + worker::name_suffix + "_" + name;
+    aggregate["name"] = row.name + name_suffix + "_" + name;
     aggregate["aggregate_name"] = name;
     aggregate["aggregate_unit"] = name == "cv" ? "percentage" : "time";
     set_times(aggregate, statistic(real_times), statistic(cpu_times), processes.size());
@@ -99,7 +99,7 @@ std::string saved_run(const worker::greeting& suite, const side& measured) {
   json entries = json::array();
   std::size_t family = 0;
   for (const worker::row_summary& row : suite.rows) {
-    const std::string name = row.name + worker::name_suffix;
+    const std::string name = row.name + name_suffix;
     const row_evidence& evidence = measured.rows.at(name);
     json entry{{"name", name},
                {"run_name", name},

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+#include "clgauge/data_source.hpp"
+#include "clgauge/element_type.hpp"
+#include "clgauge/memory.hpp"
+
+namespace clgauge {
+
+/// A result differs from the reference's, or something was written that must not be.
+struct wrong_result : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// How far a floating-point result may be from `expected`: `absolute + relative * |expected|`.
+/// With neither, the bits must be equal. NaN is within no tolerance of a number.
+struct tolerance {
+  double absolute = 0;
+  double relative = 0;
+
+  bool is_exact() const { return absolute == 0 && relative == 0; }
+  bool accepts(const element_type& type, const std::byte* got, const std::byte* expected) const;
+
+  /// Writes values that it accepts for none of `expected`.
+  void poison(const element_type& type, std::span<const std::byte> expected, std::byte* to) const;
+  bool is_poison(const element_type& type, const std::byte* got, const std::byte* expected) const;
+};
+
+/// The memory spaces that stand for the device and the host in one implementation.
+struct placement {
+  const memory_space* device_side = &opencl_memory;
+  const memory_space* host_side = &pageable_memory;
+};
+
+/// What an argument costs, in bytes. Doubles, since a refused size may overflow an integer.
+struct footprint {
+  double moved = 0;       ///< By one call.
+  double harness = 0;     ///< The host's copies for checking.
+  double timed = 0;       ///< In `space`.
+  double allocation = 0;  ///< The largest single one.
+  const memory_space* space = nullptr;
+  bool is_input = false;
+  bool is_in_place = false;
+};
+
+/// A member of an operation's struct, as the harness sees it. It joins the problem that is being
+/// declared, so the struct needs no list of its members.
+class argument {
+ public:
+  argument(const argument&) = delete;
+  argument& operator=(const argument&) = delete;
+  virtual ~argument() = default;
+
+  /// May be set in `reference()`.
+  clgauge::tolerance tolerance;
+
+ protected:
+  argument(const element_type& type, const char* role);
+
+  const element_type& type_;
+  std::string label_;  ///< Such as "argument 2 (output)".
+
+ private:
+  friend class problem;
+
+  virtual footprint measure(const placement& where) const = 0;
+  virtual void generate(const data_source& data) = 0;
+  virtual void place(device& device, const placement& where) = 0;
+
+  /// Makes an output wrong, or an in-place argument as it was.
+  virtual void poison() = 0;
+  virtual void restore() {}
+
+  /// Both throw wrong_result.
+  virtual void check_output() = 0;
+  virtual void check_input() {}
+
+  virtual void dump(const std::filesystem::path& stem) = 0;
+};
+
+/// Writes `stem` + "-" + `what` + ".npy", which `numpy.load` reads.
+void save_array(const std::filesystem::path& stem, const std::string& what,
+                const element_type& type, std::span<const std::byte> bytes);
+
+}  // namespace clgauge

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <boost/compute/command_queue.hpp>
+#include <boost/compute/context.hpp>
+#include <boost/compute/device.hpp>
+#include <boost/compute/program.hpp>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <typeindex>
+
+namespace clgauge {
+
+namespace compute = boost::compute;
+
+/// The chosen OpenCL device, and what all of its rows share. Listing rows needs no context, so
+/// that is made at first use.
+class device {
+ public:
+  /// `kernel_dir`, unless empty, is where kernels are read from instead of the program's copies.
+  explicit device(compute::device info, bool profiling = false,
+                  std::filesystem::path kernel_dir = {});
+  device(const device&) = delete;
+  device& operator=(const device&) = delete;
+
+  const compute::device& info() const { return info_; }
+  const std::filesystem::path& kernel_dir() const { return kernel_dir_; }
+  bool is_cpu() const;
+  bool shares_host_memory() const;
+
+  const compute::context& context();
+
+  /// Queue 0 is the one that implementations are given and that the timer waits for.
+  compute::command_queue& queue(std::size_t index = 0);
+
+  /// Builds each pair of source and options once.
+  const compute::program& program(const std::string& source, const std::string& options);
+
+  /// This device's one `Resource`, made from `*this` at first use.
+  template <class Resource>
+  Resource& shared() {
+    std::shared_ptr<void>& resource = resources_[typeid(Resource)];
+    if (!resource) resource = std::make_shared<Resource>(*this);
+    return *static_cast<Resource*>(resource.get());
+  }
+
+ private:
+  compute::device info_;
+  bool profiling_;
+  std::filesystem::path kernel_dir_;
+  compute::context context_;
+  std::map<std::size_t, compute::command_queue> queues_;
+  std::map<std::pair<std::string, std::string>, compute::program> programs_;
+  std::map<std::type_index, std::shared_ptr<void>> resources_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,91 @@
+#include "clgauge/kernel.hpp"
+
+#include <fmt/core.h>
+
+#include "clgauge/opencl_errors.hpp"
+#include "clgauge/support/files.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t max_source_bytes = 16 << 20;
+
+std::string program_text(const row& row, const std::vector<kernel_source>& sources) {
+  // In the text, since as a build option it would also replace any T in the driver's headers.
+  std::string text = fmt::format(
+      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n#define T {}\n",
+      row.type->opencl_name);
+  const std::filesystem::path& folder = row.device->kernel_dir();
+  for (const auto& [file_name, embedded] : sources) {
+    text += fmt::format("#line 1 \"{}\"\n{}\n", file_name,
+                        folder.empty() ? std::string(embedded)
+                                       : read_text_file(folder / file_name, max_source_bytes));
+  }
+  return text;
+}
+
+}  // namespace
+
+kernel::kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
+               const std::string& build_options)
+    : name_(std::move(name)), queue_(row.device->queue()) {
+  const compute::program& program =
+      row.device->program(program_text(row, sources), "-cl-std=CL1.2 " + build_options);
+  try {
+    kernel_ = program.create_kernel(name_);
+  } catch (const compute::opencl_error& error) {
+    if (error.error_code() != CL_INVALID_KERNEL_NAME) throw;
+    throw std::invalid_argument(
+        fmt::format("{} has no kernel named {}", sources.back().file_name, name_));
+  }
+}
+
+void kernel::expect_arguments(std::size_t given) const {
+  if (given == kernel_.arity()) return;
+  throw std::invalid_argument(
+      fmt::format("kernel {} takes {} arguments, but was given {}", name_, kernel_.arity(), given));
+}
+
+void kernel::set_buffer(std::size_t index, const compute::buffer& buffer) {
+  set_bytes(index, sizeof(cl_mem), &buffer.get());
+  buffers_.resize(std::max(buffers_.size(), index + 1));
+  buffers_[index] = buffer;
+}
+
+void kernel::set_bytes(std::size_t index, std::size_t size, const void* value) {
+  const cl_int status = clSetKernelArg(kernel_.get(), static_cast<cl_uint>(index), size, value);
+  if (status == CL_SUCCESS) return;
+  throw std::invalid_argument(fmt::format("kernel {} refuses argument {}, of {} bytes: {}", name_,
+                                          index + 1, size, opencl_error_name(status)));
+}
+
+kernel& kernel::over(const std::vector<std::size_t>& global,
+                     const std::vector<std::size_t>& local) {
+  if (global.empty() || global.size() > 3 || (!local.empty() && local.size() != global.size()) ||
+      std::ranges::count(local, 0) > 0) {
+    throw std::invalid_argument(fmt::format(
+        "kernel {}: over() takes 1 to 3 global sizes, and as many local ones above 0", name_));
+  }
+  global_ = global;
+  local_ = local;
+  for (std::size_t axis = 0; axis < local.size(); ++axis) {
+    global_[axis] = (global[axis] + local[axis] - 1) / local[axis] * local[axis];
+  }
+  return *this;
+}
+
+kernel& kernel::on(const compute::command_queue& queue) {
+  queue_ = queue;
+  return *this;
+}
+
+void kernel::operator()() const {
+  if (global_.empty()) throw std::logic_error(fmt::format("kernel {} needs over()", name_));
+  if (std::ranges::count(global_, 0) > 0) return;  // OpenCL 1.2 has no empty launch.
+  // Not through Boost.Compute, which asks for an event: that costs a GPU microseconds.
+  check_opencl(clEnqueueNDRangeKernel(
+      queue_.get(), kernel_.get(), static_cast<cl_uint>(global_.size()), nullptr, global_.data(),
+      local_.empty() ? nullptr : local_.data(), 0, nullptr, nullptr));
+}
+
+}  // namespace clgauge

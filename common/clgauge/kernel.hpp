@@ -1,0 +1,68 @@
+#pragma once
+
+#include <boost/compute/kernel.hpp>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "clgauge/array_argument.hpp"
+#include "clgauge/kernel_source.hpp"
+#include "clgauge/row.hpp"
+
+namespace clgauge {
+
+/// A kernel with its arguments and launch shape. Calling it enqueues it, so an implementation can
+/// return one as its call.
+class kernel {
+ public:
+  /// Builds `sources` as one program of OpenCL C 1.2, with `T` defined as the row's type.
+  kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
+         const std::string& build_options = "");
+  kernel(const row& row, const kernel_source& source, std::string name,
+         const std::string& build_options = "")
+      : kernel(row, std::vector{source}, std::move(name), build_options) {}
+
+  /// Sets all arguments: arrays of the operation, buffers, or values of the kernel's own types.
+  template <class... Values>
+  kernel& arguments(const Values&... values) {
+    expect_arguments(sizeof...(values));
+    std::size_t index = 0;
+    (set(index++, values), ...);
+    return *this;
+  }
+
+  template <class Value>
+  void set(std::size_t index, const Value& value) {
+    if constexpr (std::is_base_of_v<array_argument, Value>) {
+      set_buffer(index, value.buffer());
+    } else if constexpr (std::is_same_v<Value, compute::buffer>) {
+      set_buffer(index, value);
+    } else {
+      static_assert(std::is_trivially_copyable_v<Value>, "not a kernel argument");
+      set_bytes(index, sizeof value, &value);
+    }
+  }
+
+  /// One to three dimensions. `global` is rounded up to whole work-groups; without `local`, the
+  /// driver chooses them.
+  kernel& over(const std::vector<std::size_t>& global, const std::vector<std::size_t>& local = {});
+
+  /// Enqueues on `queue` instead of the row's.
+  kernel& on(const compute::command_queue& queue);
+
+  void operator()() const;
+
+ private:
+  void expect_arguments(std::size_t given) const;
+  void set_buffer(std::size_t index, const compute::buffer& buffer);
+  void set_bytes(std::size_t index, std::size_t size, const void* value);
+
+  std::string name_;
+  compute::command_queue queue_;
+  compute::kernel kernel_;
+  std::vector<compute::buffer> buffers_;  ///< OpenCL does not keep a kernel's arguments alive.
+  std::vector<std::size_t> global_;
+  std::vector<std::size_t> local_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <boost/compute/buffer.hpp>
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "clgauge/device.hpp"
+
+namespace clgauge {
+
+/// The memory of one argument while it is timed: a guard zone, the elements, and another guard
+/// zone. Offsets count from the start of the first guard zone. Every member waits for its work.
+class block {
+ public:
+  static constexpr std::size_t guard_bytes = 4096;
+
+  virtual ~block() = default;
+  virtual void write(std::size_t offset, std::span<const std::byte> bytes) = 0;
+  virtual void read(std::size_t offset, std::span<std::byte> bytes) = 0;
+
+  /// Copies the first `bytes` of the elements of `source`, a block of the same memory space.
+  virtual void copy_from(block& source, std::size_t bytes) = 0;
+
+  std::byte* elements = nullptr;  ///< Null in OpenCL memory.
+  compute::buffer buffer;         ///< The elements alone; null outside OpenCL memory.
+  const std::size_t serial = ++count_;
+
+ private:
+  static inline std::size_t count_ = 0;
+};
+
+/// Where an implementation wants its arguments. A peer with a runtime of its own brings one.
+struct memory_space {
+  bool is_on_device;
+  std::unique_ptr<block> (*allocate)(device& device, std::size_t element_bytes);
+
+  /// Returns once the work that a call has queued is done.
+  void (*wait)(compute::command_queue& queue);
+};
+
+extern const memory_space opencl_memory;
+extern const memory_space pageable_memory;
+extern const memory_space pinned_memory;
+
+/// Page-locked host memory, which a GPU reaches without staging.
+class pinned_bytes {
+ public:
+  pinned_bytes(device& device, std::size_t size);
+
+  /// Keeps `host_buffer` mapped.
+  pinned_bytes(device& device, compute::buffer host_buffer);
+  ~pinned_bytes();
+  pinned_bytes(const pinned_bytes&) = delete;
+  pinned_bytes& operator=(const pinned_bytes&) = delete;
+
+  std::byte* data() const { return data_; }
+
+ private:
+  compute::command_queue queue_;
+  compute::buffer buffer_;
+  std::byte* data_;
+};
+
+/// Zeroed pageable memory that starts on a page and is not touched until it is used.
+class host_bytes {
+ public:
+  host_bytes() = default;
+  explicit host_bytes(std::size_t size);
+
+  /// For the harness's own copies: fewer page faults, but not what a user's vector gets.
+  static host_bytes on_huge_pages(std::size_t size);
+
+  std::byte* data() const { return data_; }
+
+ private:
+  std::shared_ptr<void> allocation_;
+  std::byte* data_ = nullptr;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,37 @@
+#include "clgauge/results.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace clgauge {
+
+scalar_argument::scalar_argument(const element_type& type, const char* role, void* value,
+                                 const void* expected)
+    : argument(type, role),
+      own_(static_cast<std::byte*>(value)),
+      location_(own_),
+      expected_(static_cast<const std::byte*>(expected)) {}
+
+void scalar_argument::poison() { tolerance.poison(type_, {expected_, type_.size}, location_); }
+
+void scalar_argument::check_output() {
+  if (tolerance.accepts(type_, location_, expected_)) return;
+  const bool unwritten = tolerance.is_poison(type_, location_, expected_);
+  throw wrong_result(fmt::format("{} is wrong: got {}{}, expected {}", label_, format(location_),
+                                 unwritten ? " (never written)" : "", format(expected_)));
+}
+
+void scalar_argument::dump(const std::filesystem::path& stem) {
+  save_array(stem, "expected", type_, {expected_, type_.size});
+  save_array(stem, "output", type_, {location_, type_.size});
+}
+
+std::string position::format(const std::byte* bytes) const {
+  uint64_t index = 0;
+  std::memcpy(&index, bytes, sizeof index);
+  if (index >= array_.size()) return fmt::format("index {}", index);
+  return fmt::format("index {} (value {})", index, array_.format_element(index));
+}
+
+}  // namespace clgauge
