@@ -1,5 +1,22 @@
+# A test suite's main() and paired tests, for whatever operations are linked with it.
+file(GLOB verify_sources CONFIGURE_DEPENDS suite/*.cpp)
+add_library(clgauge_verify STATIC ${verify_sources})
+add_library(clgauge::verify ALIAS clgauge_verify)
+set_target_properties(clgauge_verify PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(clgauge_verify PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(clgauge_verify PUBLIC clgauge_core GTest::gtest)
+
+if(CLGAUGE_PROGRAMS)
+  file(GLOB ops_tests CONFIGURE_DEPENDS ops/*.cpp)
+  add_executable(verify_suite ${ops_tests})
+  set_target_properties(verify_suite PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(verify_suite PRIVATE clgauge::ops clgauge::verify)
+endif()
+
 if(CLGAUGE_TESTS)
   # The system's interpreter comes first: the distribution's pytest and SciPy belong to it.
   find_program(CLGAUGE_PYTHON python3 HINTS /usr/bin REQUIRED)
   add_subdirectory(gate)
+  add_subdirectory(harness)
+  add_subdirectory(report)
 endif()

@@ -1,0 +1,24 @@
+#include "ops/reduce.hpp"
+
+#include <boost/compute/algorithm/count.hpp>
+#include <boost/compute/algorithm/reduce.hpp>
+
+namespace clgauge::ops {
+
+CLGAUGE_IMPLEMENTATION(reduce, boost) {
+  return [&] { compute::reduce(op.x.begin(), op.x.end(), &op.sum.value, queue); };
+}
+CLGAUGE_IMPLEMENTATION(reduce, std) {
+  return [&op, x = op.x.span()] { op.sum.value = std::reduce(x.begin(), x.end()); };
+}
+
+CLGAUGE_IMPLEMENTATION(count, boost) {
+  return [&] { op.matches.value = compute::count(op.x.begin(), op.x.end(), op.wanted, queue); };
+}
+CLGAUGE_IMPLEMENTATION(count, std) {
+  return [&op, x = op.x.span()] {
+    op.matches.value = static_cast<uint64_t>(std::ranges::count(x, op.wanted));
+  };
+}
+
+}  // namespace clgauge::ops

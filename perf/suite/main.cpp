@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "clgauge/opencl_errors.hpp"
+#include "clgauge/support/errors.hpp"
+#include "clgauge/support/files.hpp"
+#include "suite/fixture.hpp"
+#include "suite/measure/serve.hpp"
+#include "suite/once.hpp"
+#include "suite/report/console.hpp"
+#include "suite/report/recorder.hpp"
+#include "worker/interrupt.hpp"
+
+namespace clgauge::perf {
+namespace {
+
+int run_supervised(const options& options, std::vector<std::string> command) {
+  const library_options& library = options.library;
+  std::optional<output_file> out;
+  if (!library.out.empty() && !library.lists_tests) out.emplace(library.out);
+  worker::catch_interrupts();
+  command.insert(command.begin(), std::filesystem::read_symlink("/proc/self/exe"));
+  supervisor supervisor(command, options.timeout_seconds);
+  console console(options, supervisor.greeting());
+
+  for (const auto& [key, value] : supervisor.greeting().context.items()) {
+    benchmark::AddCustomContext(key, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  for (const worker::row_summary& row : supervisor.greeting().rows) {
+    register_fixture(std::make_unique<row_fixture>(supervisor, row.name, library.burst_seconds));
+  }
+  console.open();
+  if (library.lists_tests) {
+    benchmark::RunSpecifiedBenchmarks(".");
+    return exit_held;
+  }
+  std::size_t finished = 0;
+  recorder shown(supervisor, [&](const outcome& outcome) {
+    console.add(outcome);
+    ++finished;
+  });
+  recorder saved(supervisor);
+  benchmark::RunSpecifiedBenchmarks(&shown, out ? &saved : nullptr, ".");
+
+  const int status = console.close();
+  if (library.format != "console") fmt::print("{}", shown.document(library.format));
+  if (out && finished > 0) out->write(saved.document(library.out_format));
+  if (std::fflush(stdout) != 0) throw usage_error("cannot write to stdout");
+  if (worker::interrupt_signal() != 0) throw worker::interrupted();
+  return status;
+}
+
+int run_suite(const std::string& program, const std::vector<std::string>& words) {
+  if (std::ranges::count(words, worker::worker_flag) > 0) return serve(program, words);
+  const std::optional<options> chosen = parse_options(program, words);
+  if (!chosen || chosen->suite.answer_listing()) return exit_held;
+  if (chosen->runs_once && !chosen->library.lists_tests) return run_once(*chosen);
+  std::vector<std::string> worker_words = words;
+  std::erase(worker_words, "--once");
+  return run_supervised(*chosen, worker_words);
+}
+
+}  // namespace
+}  // namespace clgauge::perf
+
+int main(int argc, char** argv) {
+  try {
+    return clgauge::perf::run_suite(argv[0], {argv + 1, argv + argc});
+  } catch (const clgauge::worker::interrupted& interruption) {
+    clgauge::print_error(argv[0], interruption.what());
+    return 128 + clgauge::worker::interrupt_signal();
+  } catch (const std::exception& error) {
+    clgauge::print_error(argv[0], clgauge::describe(error));
+    return clgauge::exit_could_not_run;
+  }
+}

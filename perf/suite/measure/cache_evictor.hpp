@@ -1,0 +1,12 @@
+#pragma once
+
+#include <functional>
+
+#include "clgauge/row.hpp"
+
+namespace clgauge::perf {
+
+/// A step that pushes `row`'s data out of the caches in front of its memory, and waits for that.
+std::function<void()> cache_evictor(const row& row);
+
+}  // namespace clgauge::perf

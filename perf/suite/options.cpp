@@ -1,0 +1,86 @@
+#include "suite/options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "clgauge/support/quantities.hpp"
+#include "clgauge/support/text.hpp"
+#include "suite/library_flags.hpp"
+
+namespace clgauge::perf {
+namespace {
+
+constexpr const char* examples = R"(Google Benchmark's flags work too, among them:
+  --benchmark_filter=REGEX      --benchmark_list_tests
+  --benchmark_out=FILE          --benchmark_format=console|json|csv
+  --benchmark_repetitions=9     --benchmark_min_time=0.01
+
+Examples:
+  {0} --benchmark_filter=max_element --benchmark_out=new.json
+  {0} --device=gpu --sizes=2^10..2^28 --types=int32,float64 --timer=device
+  {0} --benchmark_filter=zero_fill/kernel --work_group_sizes=all
+  {0} --benchmark_filter=reduce/boost --sizes=2^24+1 --once --dump=failures
+
+Exit status: 0 every row ran and held; 1 a wrong result or a device error; 2 it could not run.)";
+
+flag choice_flag(const std::string& name, const std::vector<std::string>& choices, std::string help,
+                 const std::function<void(const std::string&)>& apply) {
+  return {name, fmt::format("{}", fmt::join(choices, "|")), std::move(help),
+          [=](const std::string& text) {
+            const std::string value = lower_case(trim(text));
+            if (std::ranges::count(choices, value) == 0) {
+              throw bad_value("--" + name, text,
+                              fmt::format("expected one of {}", fmt::join(choices, ", ")));
+            }
+            apply(value);
+          }};
+}
+
+void refuse_contradictions(const options& chosen) {
+  if (chosen.timer == "batch" && chosen.cache == "cold") {
+    throw usage_error("--timer=batch queues calls back to back, so --cache=cold cannot hold");
+  }
+  if (chosen.runs_once && (!chosen.library.out.empty() || chosen.library.format != "console")) {
+    throw usage_error(
+        "--once measures no time, so it has no --benchmark_out or --benchmark_format");
+  }
+  if (!chosen.runs_once && std::ranges::count(chosen.suite.sizes, 0) > 0) {
+    throw bad_value("--sizes", "0", "there is nothing to time; --once can check that size");
+  }
+}
+
+}  // namespace
+
+std::optional<options> parse_options(const std::string& program, std::vector<std::string> words) {
+  using text = const std::string&;
+  options chosen;
+  chosen.program = program;
+  const std::string name = std::filesystem::path(program).filename();
+  command_line line{name, "Times OpenCL operations, and checks every timed result.",
+                    fmt::format(fmt::runtime(examples), name), "--benchmark_",
+                    chosen.suite.flags()};
+  line.flags.insert(
+      line.flags.end(),
+      {choice_flag("timer", {"wall", "device", "batch"},
+                   "What a caller waits (default), the device's timestamps, or queued calls",
+                   [&](text value) { chosen.timer = value; }),
+       choice_flag("cache", {"warm", "cold"}, "cold evicts the caches before each call",
+                   [&](text value) { chosen.cache = value; }),
+       choice_flag("summary", {"largest", "all"}, "The sizes that the closing summary covers",
+                   [&](text value) { chosen.summarizes_all_sizes = value == "all"; }),
+       {"timeout", "SECONDS", "Fail a row that makes no progress for this long (120)",
+        [&](text value) { chosen.timeout_seconds = parse_seconds("--timeout", value); }},
+       {"once", "", "One checked call a row, in this process: for debuggers and profilers",
+        [&](text) { chosen.runs_once = true; }}});
+  std::erase(words, worker::worker_flag);
+  const auto library_flags = line.parse(words);
+  if (!library_flags) return std::nullopt;
+  chosen.library = initialize_library(program, *library_flags);
+  refuse_contradictions(chosen);
+  return chosen;
+}
+
+}  // namespace clgauge::perf

@@ -1,0 +1,100 @@
+#include "suite/cases.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "clgauge/sweep.hpp"
+#include "suite/settings.hpp"
+
+namespace clgauge::verify {
+namespace {
+
+/// The first count that a float cannot hold.
+constexpr std::size_t largest_size = (1 << 24) + 1;
+
+using size_and_pattern = std::pair<std::size_t, std::string>;
+
+/// Drivers compile many of Boost.Compute's kernels anew for each size, so the slow get fewer.
+bool is_slow(const operation_entry& operation) {
+  return operation.max_default_size_on_cpu < largest_size - 1;
+}
+
+std::set<std::size_t> boundary_sizes(const row& row) {
+  if (is_slow(*row.operation)) return {0, 1, 2, 3, 256, 257};
+  std::vector<std::size_t> boundaries;
+  if (const auto& declared = row.implementation->options.boundaries) boundaries = declared(row);
+  for (std::size_t power = 2; power <= 1 << 16; power *= 2) boundaries.push_back(power);
+  std::set<std::size_t> sizes{0, 11, 97, 1009, 10007, 100003};
+  for (const std::size_t edge : boundaries) sizes.insert({edge - 1, edge, edge + 1});
+  const data_source chance{"", row.seed};
+  for (uint64_t draw = 0; draw < 4; ++draw) sizes.insert(chance.pick(200'000, draw));
+  return sizes;
+}
+
+std::set<std::size_t> sizes_for_every_pattern(const row& row) {
+  if (is_slow(*row.operation)) return {2, 257, 4099};
+  std::set<std::size_t> sizes{1, 2, 33, 1025, 65537, 524309};
+  // Enough for each of a large GPU's work-groups to take several tiles.
+  if (!row.device->is_cpu()) sizes.insert(1 << 23);
+  return sizes;
+}
+
+std::set<size_and_pattern> built_in_inputs(const row& row,
+                                           const std::vector<std::string>& patterns) {
+  std::set<size_and_pattern> inputs;
+  for (const std::size_t n : boundary_sizes(row)) inputs.emplace(n, patterns.front());
+  for (const std::size_t n : sizes_for_every_pattern(row)) {
+    for (const std::string& pattern : patterns) inputs.emplace(n, pattern);
+  }
+  // A lost last element shows only if the answer depends on it.
+  const std::size_t large = is_slow(*row.operation) ? 65537 : largest_size;
+  inputs.emplace(large, std::ranges::count(patterns, "last") > 0 ? "last" : patterns.front());
+  const std::size_t most = max_default_size(*row.operation, *row.device);
+  std::erase_if(inputs, [&](const size_and_pattern& input) {
+    return (input.first > most && input.first - 1 > most) ||
+           input.first > settings::current().max_size;
+  });
+  return inputs;
+}
+
+std::set<size_and_pattern> inputs_for(const row& row) {
+  const suite_options& options = settings::current().suite;
+  std::vector<std::string> patterns =
+      options.patterns.empty() ? row.operation->patterns : options.patterns;
+  if (std::ranges::none_of(declare(row)->footprints({}), &footprint::is_input)) patterns.resize(1);
+  const std::vector<std::size_t>& sizes =
+      options.sizes.empty() ? row.operation->sizes : options.sizes;
+  if (sizes.empty()) return built_in_inputs(row, patterns);
+  std::set<size_and_pattern> inputs;
+  for (const std::size_t n : sizes) {
+    const std::size_t capped =
+        options.sizes.empty() ? std::min(n, settings::current().max_size) : n;
+    for (const std::string& pattern : patterns) inputs.emplace(capped, pattern);
+  }
+  return inputs;
+}
+
+}  // namespace
+
+std::vector<row> cases_for(const row& pair) {
+  const suite_options& options = settings::current().suite;
+  std::vector<row> cases;
+  row next = pair;
+  for (const auto& own : combinations(pair.operation->axes, options, *pair.device)) {
+    next.operation_axes = own;
+    for (const auto& further :
+         combinations(pair.implementation->options.axes, options, *pair.device)) {
+      next.implementation_axes = further;
+      for (const auto& [n, pattern] : inputs_for(next)) {
+        row& added = cases.emplace_back(next);
+        added.n = n;
+        added.pattern = pattern;
+      }
+    }
+  }
+  // Cases of one problem next to each other share its data and reference.
+  std::ranges::stable_sort(cases, {}, [](const row& row) { return std::tie(row.n, row.pattern); });
+  return cases;
+}
+
+}  // namespace clgauge::verify

@@ -1,0 +1,77 @@
+#include "suite/expect_cases.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "clgauge/feasibility.hpp"
+#include "clgauge/runner.hpp"
+#include "clgauge/support/text.hpp"
+#include "suite/known_defects.hpp"
+#include "suite/settings.hpp"
+
+namespace clgauge::verify {
+namespace {
+
+constexpr int max_failures_per_test = 5;
+
+std::string reproducing_command(const row& row) {
+  const settings& given = settings::current();
+  return fmt::format("{} --gtest_filter={}.{}_{} {}{}{}", shell_quote(given.program),
+                     row.operation->name, row.implementation->name, row.type->name, row.flags(),
+                     given.suite.flags_to_reproduce(), given.is_strict ? " --strict" : "");
+}
+
+std::optional<std::string> listed_reason(const row& row) {
+  return settings::current().excused.reason_for(row.name() + name_suffix);
+}
+
+std::optional<std::string> excuse_for(const row& row) {
+  if (const auto reason = listed_reason(row)) return "known failure: " + *reason;
+  const auto cause = settings::current().is_strict ? std::nullopt : known_defect(row);
+  return cause ? std::optional("known defect: " + *cause) : std::nullopt;
+}
+
+}  // namespace
+
+void expect_right_results(const std::vector<row>& cases) {
+  const capacity room = capacity::of(chosen_device());
+  runner runner(settings::current().suite.dump_folder);
+  std::map<std::string, std::string> first_case_by_excuse;
+  std::string left_out = "no case is within the given sizes";
+  int tried = 0;
+  int failures = 0;
+  bool has_listed_pass = false;
+  for (const row& row : cases) {
+    if (const std::string why = obstacle(row, *declare(row), room); !why.empty()) {
+      left_out = why;
+      if (!settings::current().suite.sizes.empty())
+        fmt::print("left out {}: {}\n", row.name(), why);
+      continue;
+    }
+    ++tried;
+    try {
+      runner.verify(row, settings::current().calls);
+      has_listed_pass = has_listed_pass || listed_reason(row);
+    } catch (const std::exception& error) {
+      const std::string message = fmt::format("{}: {}", row.name(), runner.give_up(error));
+      if (const auto excuse = excuse_for(row)) {
+        first_case_by_excuse.emplace(*excuse, message);
+        continue;
+      }
+      ADD_FAILURE() << message << "\nreproduce: " << reproducing_command(row);
+      if (++failures == max_failures_per_test) break;
+    }
+  }
+  if (failures > 0) return;
+  if (tried == 0) GTEST_SKIP() << "left out: " << left_out;
+  std::string excuses;
+  for (const auto& [excuse, first_case] : first_case_by_excuse) {
+    excuses += fmt::format("{}\n  {}\n", excuse, first_case);
+  }
+  if (!excuses.empty()) GTEST_SKIP() << excuses;
+  if (has_listed_pass) fmt::print("passed, though listed as a known failure\n");
+}
+
+}  // namespace clgauge::verify
