@@ -1,0 +1,73 @@
+"""Writes result files for the report tool, and reads its pages back."""
+
+import base64
+import json
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "report.py"
+
+
+def row(name, milliseconds, gigabytes=1, path="device", cached=False, **more):
+    """The entries of one row: one for each time."""
+    times = milliseconds if isinstance(milliseconds, list) else [milliseconds]
+    return [
+        {
+            "run_name": f"{name}/manual_time",
+            "real_time": time * 1e6,
+            "time_unit": "ns",
+            "data_path": path,
+            "may_fit_in_cache": cached,
+            **({"bytes_per_second": gigabytes * 1e12 / time} if gigabytes else {}),
+            **more,
+        }
+        for time in times
+    ]
+
+
+def failure(name, message):
+    return row(name, 0, 0, error_occurred=True, error_message=message, reproduce="--sizes=7")
+
+
+def results(*rows, name="run.json", **context):
+    document = {"context": {"device": "Card", **context}, "benchmarks": sum(rows, [])}
+    Path(name).write_text(json.dumps(document, indent=1))
+    return name
+
+
+class Plot:
+    def __init__(self, svg):
+        self.root = ElementTree.fromstring(svg)
+        self.words = [element.text for element in self.root.findall(".//{*}text")]
+
+    def curves(self, colour):
+        """The heights, in points from the top, along each line of a colour. Legends come last."""
+        return [
+            [float(y) for y in path.get("d").split()[2::3]]
+            for path in self.root.findall(".//{*}g/{*}path")
+            if f"stroke: {colour}" in path.get("style", "") and path.get("d")
+        ]
+
+    def height_of(self, label):
+        """Of the grid line with that label."""
+        (text,) = (text for text in self.root.findall(".//{*}text") if text.text == label)
+        return float(text.get("y")) - 3
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.source, self.pieces, self.elements, self.plots = source, [], [], {}
+        self.feed(source)
+        self.text = " ".join(" ".join(self.pieces).split())
+
+    def handle_starttag(self, name, attributes):
+        attributes = dict(attributes)
+        self.elements.append((name, attributes))
+        if name == "img":
+            svg = base64.b64decode(attributes["src"].removeprefix("data:image/svg+xml;base64,"))
+            self.plots[attributes["alt"]] = Plot(svg)
+
+    def handle_data(self, data):
+        self.pieces.append(data)
