@@ -19,20 +19,26 @@ bool is_slow(const operation_entry& operation) {
   return operation.max_default_size_on_cpu < largest_size - 1;
 }
 
-std::set<std::size_t> boundary_sizes(const row& row) {
-  if (is_slow(*row.operation)) return {0, 1, 2, 3, 256, 257};
-  std::vector<std::size_t> boundaries;
-  if (const auto& declared = row.implementation->options.boundaries) boundaries = declared(row);
-  for (std::size_t power = 2; power <= 1 << 16; power *= 2) boundaries.push_back(power);
+std::set<std::size_t> sizes_for_first_pattern(const row& row) {
+  if (is_slow(*row.operation)) {
+    // PoCL also compiles anew for each work-group size, which it derives from the count.
+    if (row.device->is_cpu()) return {0, 1, 2, 3, 256};
+    return {0, 1, 3, 31, 32, 33, 256, 4096, (1 << 20) + 1};
+  }
   std::set<std::size_t> sizes{0, 11, 97, 1009, 10007, 100003};
-  for (const std::size_t edge : boundaries) sizes.insert({edge - 1, edge, edge + 1});
+  for (std::size_t power = 2; power <= 1 << 16; power *= 2) {
+    sizes.insert({power - 1, power, power + 1});
+  }
   const data_source chance{"", row.seed};
   for (uint64_t draw = 0; draw < 4; ++draw) sizes.insert(chance.pick(200'000, draw));
   return sizes;
 }
 
 std::set<std::size_t> sizes_for_every_pattern(const row& row) {
-  if (is_slow(*row.operation)) return {2, 257, 4099};
+  if (is_slow(*row.operation)) {
+    if (row.device->is_cpu()) return {2, 4097};
+    return {2, 257, 4097, 65537};
+  }
   std::set<std::size_t> sizes{1, 2, 33, 1025, 65537, 524309};
   // Enough for each of a large GPU's work-groups to take several tiles.
   if (!row.device->is_cpu()) sizes.insert(1 << 23);
@@ -42,17 +48,25 @@ std::set<std::size_t> sizes_for_every_pattern(const row& row) {
 std::set<size_and_pattern> built_in_inputs(const row& row,
                                            const std::vector<std::string>& patterns) {
   std::set<size_and_pattern> inputs;
-  for (const std::size_t n : boundary_sizes(row)) inputs.emplace(n, patterns.front());
+  for (const std::size_t n : sizes_for_first_pattern(row)) inputs.emplace(n, patterns.front());
   for (const std::size_t n : sizes_for_every_pattern(row)) {
     for (const std::string& pattern : patterns) inputs.emplace(n, pattern);
   }
   // A lost last element shows only if the answer depends on it.
-  const std::size_t large = is_slow(*row.operation) ? 65537 : largest_size;
+  const std::size_t large = is_slow(*row.operation) && row.device->is_cpu() ? 65537 : largest_size;
   inputs.emplace(large, std::ranges::count(patterns, "last") > 0 ? "last" : patterns.front());
   const std::size_t most = max_default_size(*row.operation, *row.device);
   std::erase_if(inputs, [&](const size_and_pattern& input) {
-    return (input.first > most && input.first - 1 > most) ||
-           input.first > settings::current().max_size;
+    return input.first > most && input.first - 1 > most;
+  });
+  // An implementation's own boundaries are tried even past the sizes that are timed by default.
+  if (const auto& boundaries = row.implementation->options.boundaries) {
+    for (const std::size_t edge : boundaries(row)) {
+      for (const std::size_t n : {edge - 1, edge, edge + 1}) inputs.emplace(n, patterns.front());
+    }
+  }
+  std::erase_if(inputs, [](const size_and_pattern& input) {
+    return input.first > settings::current().max_size;
   });
   return inputs;
 }
