@@ -926,7 +926,7 @@ def run_html(run: Run) -> Html:
     facts = {title: run.fact(key) for key, title in RUN_FACTS.items()}
     facts["Libraries"] = ", ".join(
         f"{printable(key).removesuffix('_version')} {run.fact(key)}"
-        for key in run.context
+        for key in sorted(run.context)
         if key.endswith("_version") and key not in ("opencl_version", "json_schema_version")
     )
     facts["File"] = Path(run.path).name
@@ -941,8 +941,8 @@ def failure_html(row: Row) -> Html:
     parts = [tag("b", link_to(row.operation, row.name)), " ", tag("small", row.run.label)]
     parts.append(tag("pre", row.failure or ""))
     if row.reproduce:
-        program = Path(row.run.fact("executable")).name
-        parts.append(tag("pre", f"Reproduce: {program} {row.reproduce}", class_="note"))
+        command = f"{row.run.fact('executable')} {row.reproduce}"
+        parts.append(tag("pre", f"Reproduce: {command}", class_="note"))
     return tag("div", *parts, class_="failure")
 
 
