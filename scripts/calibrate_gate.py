@@ -35,6 +35,11 @@ class Outcome:
     def is_slower(self, prefix: str = "") -> bool:
         return any(r["verdict"] == "slower" and r["name"].startswith(prefix) for r in self.rows)
 
+    def excludes_zero(self) -> bool:
+        return any(
+            r["interval"] and not r["interval"][0] <= 0 <= r["interval"][1] for r in self.rows
+        )
+
 
 @dataclass
 class Experiment:
@@ -74,12 +79,17 @@ class Experiment:
             print(f"gate {number}, {outcome.seconds:.1f} s: {summary}", flush=True)
         seconds = [outcome.seconds for outcome in outcomes]
         print(f"red: {sum(outcome.is_slower() for outcome in outcomes)} of {len(outcomes)} gates")
-        print("rows:", dict(Counter(row["verdict"] for each in outcomes for row in each.rows)))
+        print(f"an interval without zero: {sum(each.excludes_zero() for each in outcomes)} gates")
+        judged = [row for outcome in outcomes for row in outcome.rows]
+        print("rows:", dict(Counter(row["verdict"] for row in judged)))
+        change = statistics.median(row["change"] for row in judged)
+        pairs = statistics.median(row["candidate"]["runs"] for row in judged)
+        print(f"median row: {change:+.1%} after {pairs:g} pairs")
         print(f"seconds a gate: median {statistics.median(seconds):.1f}, most {max(seconds):.1f}")
 
     def false_alarms(self) -> None:
         rows = "--benchmark_filter=^(max_element|copy_on_device)/boost/"
-        self.run_gates([], [], [rows, "--sizes=2^12,2^20,2^24"])
+        self.run_gates([], [], [rows, "--sizes=2^12,2^16,2^20"])
 
     def planted(self) -> None:
         preload = ["env", f"LD_PRELOAD={self.options.build / 'libclgauge_faults.so'}"]
@@ -159,10 +169,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     experiments = parser.add_subparsers(dest="experiment", required=True)
     same = experiments.add_parser("false-alarms", help="run: a build against itself, six rows")
     planted = experiments.add_parser("planted", help="run: max_element/boost at 2^24, slowed")
-    for live, gates in (same, 100), (planted, 20):
+    for live, gates, time_limit in (same, 100, "24s"), (planted, 20, "36s"):
         live.add_argument("--gates", type=int, default=gates)
         live.add_argument("--threshold", default="5%")
-        live.add_argument("--time_limit", default="38s")
+        live.add_argument("--time_limit", default=time_limit)
     planted.add_argument("--slowdown", type=int, default=10, help="in percent")
     stored = experiments.add_parser("stored", help="compare: runs of one unchanged program")
     stored.add_argument("files", nargs="+", type=Path, help="in the order that they were run")

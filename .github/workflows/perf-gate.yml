@@ -22,7 +22,7 @@ jobs:
 
       - name: Gate the pull request against its base
         run: >
-          scripts/gate HEAD^1 --time_limit=10m
+          scripts/gate HEAD^1 --time_limit=10m+
           --markdown gate.md --junit gate.xml --json gate.json
           --save_baseline gate-baseline.json --save_candidate gate-candidate.json
           -- --benchmark_filter=/tuned/ --sizes=2^12,2^20,2^24

@@ -89,8 +89,14 @@ void add_run_flags(CLI::App& command, live_options& live) {
   command.add_option("--candidate", live.typed_commands[1], "The suite to judge, likewise")
       ->type_name("CMD")
       ->required();
-  add_quantity(command, "--time_limit", live.time_limit_seconds, parse_seconds, "300s",
-               "Start no further measurement after this long");
+  command
+      .add_option_function<std::string>(
+          "--time_limit",
+          [&live](const std::string& text) { live.time_limit = parse_time_limit(text); },
+          "Start no measurement after this long; with +, except for rows that could not fail yet")
+      ->type_name("TIME[+]")
+      ->run_callback_for_default()
+      ->default_val("300s+");
   add_quantity(command, "--timeout", live.timeout_seconds, parse_seconds,
                std::to_string(static_cast<int>(worker::default_timeout_seconds)) + "s",
                "A side that is silent for this long has hung");

@@ -34,6 +34,13 @@ void add_threshold(const std::string& text, rules& rules) {
       {row_pattern(std::string(trim(text.substr(0, equals)))), threshold});
 }
 
+time_limit parse_time_limit(const std::string& text) {
+  std::string_view time = trim(text);
+  const bool is_soft = time.ends_with('+');
+  if (is_soft) time.remove_suffix(1);
+  return {parse_seconds("--time_limit", std::string(time)), is_soft};
+}
+
 std::vector<std::string> parse_command(const std::string& flag, const std::string& text) {
   std::error_code ignored;
   // The caller's shell has already taken the quotes off a path with blanks in it.

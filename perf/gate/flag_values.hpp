@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "gate/judgement/rules.hpp"
+#include "gate/options.hpp"
 
 namespace clgauge::gate {
 
 /// "5%" for all rows, or "PATTERN=5%" for some.
 void add_threshold(const std::string& text, rules& rules);
+
+/// "40s", or "40s+" for a soft limit.
+time_limit parse_time_limit(const std::string& text);
 
 /// The words of a command as a shell would split it, with `env` before any leading VAR=value.
 std::vector<std::string> parse_command(const std::string& flag, const std::string& text);

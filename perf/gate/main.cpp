@@ -104,7 +104,7 @@ int main(int argc, char** argv) {
     status = std::visit([&](const auto& evidence) { return gate::run_gate(evidence, *chosen); },
                         chosen->evidence);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "perf_gate: %s\n", gate::printable(error.what()).c_str());
+    print_error("perf_gate", gate::printable(error.what()));
   }
   return worker::interrupt_signal() != 0 ? 128 + worker::interrupt_signal() : status;
 }

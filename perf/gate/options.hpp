@@ -10,12 +10,17 @@
 
 namespace clgauge::gate {
 
+struct time_limit {
+  double seconds = 0;
+  bool is_soft = false;  ///< Rows go on past it until they have the pairs to show some slowdown.
+};
+
 /// For `perf_gate run`. Arrays hold the baseline's value, then the candidate's.
 struct live_options {
   std::array<std::string, 2> typed_commands;
   std::array<std::vector<std::string>, 2> commands;  ///< As words, with the suite's flags.
   std::array<std::optional<std::string>, 2> save_files;
-  double time_limit_seconds = 0;
+  gate::time_limit time_limit;
   double timeout_seconds = 0;
 };
 

@@ -22,8 +22,8 @@ def say(message: dict[str, Any]) -> None:
 
 
 def greet(names: list[str]) -> None:
-    keys = "operation", "implementation", "type", "problem", "data_path", "reproduce"
-    texts = dict.fromkeys(keys, "")
+    keys = "operation", "implementation", "type", "problem"
+    texts = dict.fromkeys(keys, "") | {"data_path": "link", "reproduce": "--sizes=1"}
     row = texts | {"n": 1, "bytes": 8, "items": 1, "flops": 0, "may_fit_in_cache": True}
     context = {"clgauge_schema": 1, "device": os.environ.get("FAKE_DEVICE", "fake")}
     rows = [row | {"name": name} for name in names]
@@ -34,6 +34,8 @@ def greet(names: list[str]) -> None:
 def answer(step: str, behaviour: str) -> dict[str, Any]:
     if step == "close" and behaviour == "wrong":
         return {"error": "element 7 differs"}
+    if step == "open":
+        return {"bytes": 6}
     if step != "time":
         return {}
     if behaviour == "crash":

@@ -87,5 +87,21 @@ TEST(paired_bursts, disturbed_rounds_drop_out) {
   EXPECT_DOUBLE_EQ(candidate.seconds, 2.2);
 }
 
+TEST(paired_bursts, converge_by_their_scatter_whichever_side_is_ahead) {
+  const auto rounds = [](std::size_t count, double ratio, double scatter) {
+    std::vector<burst_round> made;
+    while (made.size() < count) {
+      made.push_back({{{1, 1.0}, {1, ratio * (made.size() % 2 == 0 ? 1 : 1 + scatter)}}});
+    }
+    return made;
+  };
+  for (const double ratio : {0.5, 1.0, 2.0}) {
+    EXPECT_FALSE(have_converged(rounds(7, ratio, 0)));
+    EXPECT_TRUE(have_converged(rounds(8, ratio, 0.005)));
+    EXPECT_FALSE(have_converged(rounds(8, ratio, 0.01)));
+    EXPECT_TRUE(have_converged(rounds(16, ratio, 0.01)));
+  }
+}
+
 }  // namespace
 }  // namespace clgauge::gate

@@ -46,7 +46,11 @@ def test_verdicts_and_saved_sides(gate):
     saved = {row["name"]: row for row in json.loads(Path("new.json").read_text())["benchmarks"]}
     assert saved["d/manual_time/FAILED"]["error_message"] == "element 7 differs"
     assert saved["b/manual_time_median"]["real_time"] == pytest.approx(1.1e9)
+    for name in "a/manual_time", "e/manual_time":
+        facts = [saved[name][key] for key in ("bytes_per_second", "data_path", "may_fit_in_cache")]
+        assert facts == [6, "link", True]
     stored = gate("compare", "old.json", "new.json")
+    assert all("to reproduce: --sizes=1" in each.rows["d"]["note"] for each in (result, stored))
     assert stored.rows["b"]["change"] == pytest.approx(0.1)
     assert (stored.verdicts["c"], stored.verdicts["d"]) == ("faster", "failed")
 
@@ -68,6 +72,12 @@ def test_further_pairs_go_to_undecided_rows_only(gate, requests):
 def test_the_time_limit_ends_a_row_that_noise_keeps_open(gate, requests):
     result = gate("run", *sides("a=1", "a=0.01~100"), "--time_limit=1s", "--strict")
     assert (result.returncode, result.verdicts) == (1, {"a": "inconclusive"})
+
+
+def test_a_soft_limit_waits_until_each_row_could_fail(gate, requests):
+    result = gate("run", *sides("a=1 b=1", "a=2 b=0.01~100"), "--time_limit=1ms+")
+    assert (result.returncode, result.verdicts) == (1, {"a": "slower", "b": "inconclusive"})
+    assert result.rows["b"]["candidate"]["runs"] == 5
 
 
 @pytest.mark.parametrize(

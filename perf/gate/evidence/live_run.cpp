@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "clgauge/support/errors.hpp"
 #include "gate/evidence/context.hpp"
+#include "gate/judgement/statistics.hpp"
 #include "gate/report/escape.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
@@ -25,7 +27,9 @@ side announced_side(const live_options& options, std::size_t index,
   side announced;
   announced.source = options.typed_commands.at(index);
   announced.context = read_context(greeting.context);
-  for (const worker::row_summary& row : greeting.rows) announced.rows[full_name(row)];
+  for (const worker::row_summary& row : greeting.rows) {
+    announced.rows[full_name(row)].reproduce = row.reproduce;
+  }
   for (const auto& [name, reason] : greeting.left_out) announced.left_out[name] = reason;
   return announced;
 } catch (const usage_error& error) {
@@ -37,8 +41,7 @@ bool has_run(const row_evidence& row) { return row.failure || !row.times.empty()
 }  // namespace
 
 live_run::live_run(const live_options& options)
-    : time_limit_seconds_(options.time_limit_seconds),
-      pair_(options.commands, options.timeout_seconds) {
+    : time_limit_(options.time_limit), pair_(options.commands, options.timeout_seconds) {
   try {
     greetings_ = pair_.greetings();
   } catch (const side_failure& failure) {
@@ -52,17 +55,18 @@ void live_run::measure(const rules& rules) {
   const double alpha = alpha_per_row(sides_, rules);
   std::vector<worker::row_summary> undecided = greetings_[candidate_index].rows;
   try {
-    for (int pairs = 1; !undecided.empty() && elapsed_seconds() < time_limit_seconds_; ++pairs) {
+    for (int pairs = 1; !undecided.empty(); ++pairs) {
       for (const worker::row_summary& row : undecided) {
-        if (elapsed_seconds() >= time_limit_seconds_) break;
+        if (!has_time_for(full_name(row), alpha)) continue;
         worker::show_progress(fmt::format("{:.0f} of {:g} s, pair {}, {} undecided: {}",
-                                          elapsed_seconds(), time_limit_seconds_, pairs,
+                                          elapsed_seconds(), time_limit_.seconds, pairs,
                                           undecided.size(), printable(row.name)));
         measure_row(row);
       }
       pair_.restart();
       std::erase_if(undecided, [&](const worker::row_summary& row) {
-        return !needs_evidence(full_name(row), rules, alpha);
+        return !needs_evidence(full_name(row), rules, alpha) ||
+               !has_time_for(full_name(row), alpha);
       });
     }
   } catch (const worker::interrupted&) {
@@ -101,6 +105,12 @@ bool live_run::needs_evidence(const std::string& name, const rules& rules, doubl
   if (candidate.failure || !can_pair(name)) return false;
   return !is_settled(estimate_paired(sides_.baseline.rows.at(name).times, candidate.times, alpha),
                      threshold_for(name, rules));
+}
+
+bool live_run::has_time_for(const std::string& name, double alpha) const {
+  if (elapsed_seconds() < time_limit_.seconds) return true;
+  const std::size_t pairs = sides_.candidate.rows.at(name).times.size();
+  return time_limit_.is_soft && std::isinf(sequential_critical_value(alpha, pairs));
 }
 
 void live_run::measure_row(const worker::row_summary& row) {

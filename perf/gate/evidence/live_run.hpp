@@ -29,11 +29,12 @@ class live_run {
  private:
   bool can_pair(const std::string& name) const;
   bool needs_evidence(const std::string& name, const rules& rules, double alpha) const;
+  bool has_time_for(const std::string& name, double alpha) const;
   void measure_row(const worker::row_summary& row);
   double elapsed_seconds() const;
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  double time_limit_seconds_;
+  time_limit time_limit_;
   live_pair pair_;
   std::array<worker::greeting, 2> greetings_;
   both_sides sides_;

@@ -11,11 +11,26 @@ double per_call(const worker::burst& burst) {
   return burst.seconds / static_cast<double>(burst.calls);
 }
 
+double log_ratio(const burst_round& round) {
+  return std::log(per_call(round[1]) / per_call(round[0]));
+}
+
 }  // namespace
 
+bool have_converged(const std::vector<burst_round>& rounds) {
+  constexpr std::size_t min_rounds = 8;
+  constexpr double small_error = 0.003;  // Processes differ by more, even on a quiet GPU.
+  if (rounds.size() < min_rounds) return false;
+  std::vector<double> ratios(rounds.size());
+  std::ranges::transform(rounds, ratios.begin(), log_ratio);
+  std::ranges::sort(ratios);
+  const std::size_t quarter = ratios.size() / 4;
+  const double middle_half = ratios[ratios.size() - 1 - quarter] - ratios[quarter];
+  return middle_half < small_error * std::sqrt(static_cast<double>(ratios.size()));
+}
+
 std::array<process_time, 2> summarize_rounds(std::vector<burst_round> rounds) {
-  std::ranges::sort(
-      rounds, {}, [](const burst_round& round) { return per_call(round[1]) / per_call(round[0]); });
+  std::ranges::sort(rounds, {}, log_ratio);
   const std::size_t dropped = rounds.size() / 4;
   const auto kept = std::span(rounds).subspan(dropped, rounds.size() - 2 * dropped);
   std::array<process_time, 2> times;

@@ -66,11 +66,13 @@ struct row_entries {
   std::vector<double> repetitions;
   std::optional<double> mean, median, deviation;
   std::optional<std::string> failure, skip_reason;
+  std::string reproduce;
 
   void add(const json& entry, const std::string& metric) {
     const std::string aggregate = entry.value("aggregate_name", "");
     if (entry.value("error_occurred", false)) {
       failure = entry.value("error_message", "no message");
+      reproduce = entry.value("reproduce", "");
     } else if (entry.value("skipped", false)) {
       skip_reason = entry.value("skip_message", "no message");
     } else if (aggregate.empty()) {
@@ -125,6 +127,7 @@ void add_context(const json& context, side& results) {
 void add_row(const std::string& name, const row_entries& entries, side& results) {
   if (entries.failure) {
     results.rows[name].failure = entries.failure;
+    results.rows[name].reproduce = entries.reproduce;
   } else if (entries.skip_reason) {
     results.left_out[name] = *entries.skip_reason;
   } else if (const auto time = entries.time()) {

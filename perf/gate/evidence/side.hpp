@@ -13,13 +13,15 @@ namespace clgauge::gate {
 struct process_time {
   double seconds = 0;
   std::optional<double> repetition_spread{};  ///< Standard deviation over mean, where known.
-  double cpu_seconds = 0;                     ///< Kept only to be saved, as is `calls`.
+  double cpu_seconds = 0;                     ///< Kept only to be saved, as are the next two.
   std::uint64_t calls = 0;
+  double bytes = 0;  ///< What a call moved on these data; zero if the suite did not say.
 };
 
 struct row_evidence {
   std::vector<process_time> times;
   std::optional<std::string> failure;  ///< One failure voids all the times.
+  std::string reproduce;               ///< The suite's flags that run this row alone, if known.
 };
 
 /// All that is known about the baseline or the candidate.

@@ -42,7 +42,9 @@ void merge(const side& run, side& all) {
   for (const auto& [name, row] : run.rows) {
     row_evidence& merged = all.rows[name];
     merged.times.insert(merged.times.end(), row.times.begin(), row.times.end());
-    if (row.failure) merged.failure = row.failure;
+    if (!row.failure) continue;
+    merged.failure = row.failure;
+    merged.reproduce = row.reproduce;
   }
 }
 

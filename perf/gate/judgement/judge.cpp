@@ -60,7 +60,11 @@ judged_row judge_row(const std::string& name, const both_sides& sides, const met
   if (candidate->failure) {
     row.kind = verdict::failed;
     row.notes.push_back({"candidate", *candidate->failure});
-    if (excuse) row.notes.push_back({"known failure", *excuse});
+    if (excuse) {
+      row.notes.push_back({"known failure", *excuse});
+    } else if (!candidate->reproduce.empty()) {
+      row.notes.push_back({"to reproduce", candidate->reproduce});
+    }
   } else if (candidate->times.empty()) {
     row.notes.push_back({"not run"});
   } else if (baseline == nullptr) {

@@ -1,4 +1,7 @@
+#include <fmt/chrono.h>
+
 #include <algorithm>
+#include <ctime>
 
 #include "gate/judgement/statistics.hpp"
 #include "gate/report/escape.hpp"
@@ -50,12 +53,18 @@ void add_repetitions(json entry, const worker::row_summary& row, const times& pr
   std::vector<double> real_times;
   std::vector<double> cpu_times;
   entry["repetitions"] = processes.size();
+  entry["data_path"] = row.data_path;
+  entry["may_fit_in_cache"] = row.may_fit_in_cache;
   for (const process_time& time : processes) {
     json& repetition = entries.emplace_back(entry);
     repetition["repetition_index"] = real_times.size();
     set_times(repetition, real_times.emplace_back(time.seconds * 1e9),
               cpu_times.emplace_back(time.cpu_seconds * 1e9), time.calls);
-    if (row.bytes > 0) repetition["bytes_per_second"] = row.bytes / time.seconds;
+    for (const auto& [rate, amount] :
+         {std::pair("bytes_per_second", time.bytes > 0 ? time.bytes : row.bytes),
+          std::pair("items_per_second", row.items), std::pair("flops_per_second", row.flops)}) {
+      if (amount > 0) repetition[rate] = amount / time.seconds;
+    }
   }
   if (processes.size() < 2) return;
 
@@ -94,6 +103,7 @@ std::string json_report(const judgement& result) {
 
 std::string saved_run(const worker::greeting& suite, const side& measured) {
   json context = suite.context;
+  context["date"] = fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)));
   context["executable"] = measured.source;
   context["left_out"] = suite.left_out;
   json entries = json::array();
@@ -113,7 +123,8 @@ std::string saved_run(const worker::greeting& suite, const side& measured) {
                     {"repetitions", 1},
                     {"repetition_index", 0},
                     {"error_occurred", true},
-                    {"error_message", *evidence.failure}});
+                    {"error_message", *evidence.failure},
+                    {"reproduce", row.reproduce}});
       set_times(entry, 0, 0, 0);
       entries.push_back(entry);
     } else if (evidence.times.empty()) {
