@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.24)
 project(clgauge VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Verified OpenCL benchmarks and a regression gate")
 
@@ -24,6 +24,20 @@ include(GNUInstallDirs)
 include(third_party/dependencies.cmake)
 include(cmake/suites.cmake)
 
+clgauge_default_optimisation(default_optimisation)
+add_compile_options("${default_optimisation}")
+
+# Code that is never timed needs less optimisation, and so less time to compile.
+function(clgauge_optimise level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O${level}>)
+  endforeach()
+endfunction()
+
 add_subdirectory(common)
 add_subdirectory(perf)
 add_subdirectory(verify)
+
+if(PROJECT_IS_TOP_LEVEL AND CLGAUGE_PROGRAMS)
+  include(cmake/install.cmake)
+endif()

@@ -1,5 +1,10 @@
 # The functions that build suites, ours and our users'.
 
+# CMake's default is no optimisation at all, which would spoil the times of host code.
+function(clgauge_default_optimisation variable)
+  set(${variable} "$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:CXX>>:-O3;-DNDEBUG>" PARENT_SCOPE)
+endfunction()
+
 # clgauge_embed_kernels(TARGET FILE.cl...)
 # Gives TARGET the header "saxpy.cl.hpp", which defines `saxpy_cl`, for each "saxpy.cl".
 function(clgauge_embed_kernels target)
@@ -8,9 +13,16 @@ function(clgauge_embed_kernels target)
   foreach(source IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source FILENAME file_name)
+    if(NOT EXISTS ${source})
+      get_source_file_property(is_generated ${source} GENERATED)
+      if(NOT is_generated)
+        message(FATAL_ERROR "There is no kernel file ${source}")
+      endif()
+    endif()
     set(header ${folder}/${file_name}.hpp)
     add_custom_command(OUTPUT ${header}
-      COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DHEADER=${header} -P ${script}
+      COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DHEADER=${header}
+        -DBUILT_IN=$<BOOL:$<TARGET_PROPERTY:${target},CLGAUGE_BUILT_IN>> -P ${script}
       DEPENDS ${source} ${script} COMMENT "Embedding ${file_name}" VERBATIM)
     target_sources(${target} PRIVATE ${header})
   endforeach()
@@ -39,6 +51,8 @@ function(clgauge_add_suites name)
   endif()
   add_library(${name}_operations OBJECT ${given_SOURCES})
   target_link_libraries(${name}_operations PUBLIC clgauge::core ${given_LIBRARIES})
+  clgauge_default_optimisation(default_optimisation)
+  target_compile_options(${name}_operations PRIVATE "${default_optimisation}")
   clgauge_embed_kernels(${name}_operations ${given_KERNELS})
   foreach(kind perf verify)
     add_executable(${name}_${kind})

@@ -7,6 +7,7 @@ target_include_directories(clgauge_support PUBLIC
 target_compile_definitions(clgauge_support PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clgauge_support PUBLIC fmt::fmt)
 target_link_libraries(clgauge_support PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> Threads::Threads)
+set_target_properties(clgauge_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Optimising the option parser doubles its compile time and gains nothing.
 set_source_files_properties(clgauge/support/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
@@ -27,6 +28,7 @@ file(GLOB_RECURSE ops_sources CONFIGURE_DEPENDS ops/*.cpp)
 file(GLOB_RECURSE ops_kernels CONFIGURE_DEPENDS ops/*.cl)
 add_library(clgauge_ops_archive STATIC ${ops_sources})
 target_link_libraries(clgauge_ops_archive PUBLIC clgauge_core)
+set_target_properties(clgauge_ops_archive PROPERTIES CLGAUGE_BUILT_IN ON)
 target_precompile_headers(clgauge_ops_archive PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/ops/precompiled.hpp>")
 clgauge_embed_kernels(clgauge_ops_archive ${ops_kernels})
@@ -38,4 +40,6 @@ endif()
 add_library(clgauge_ops INTERFACE)
 add_library(clgauge::ops ALIAS clgauge_ops)
 target_link_libraries(clgauge_ops INTERFACE
-  "-Wl,--whole-archive,$<TARGET_FILE:clgauge_ops_archive>,--no-whole-archive" clgauge_ops_archive)
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:clgauge_ops_archive>>")
+target_include_directories(clgauge_ops INTERFACE
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/clgauge>)

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "clgauge/opencl_errors.hpp"
 #include "clgauge/support/files.hpp"
 
@@ -10,21 +13,45 @@ namespace {
 
 constexpr std::size_t max_source_bytes = 16 << 20;
 
+/// The texts of the kernels that a user's project embeds.
+std::set<std::string_view>& own_kernels() {
+  static std::set<std::string_view> texts;
+  return texts;
+}
+
+bool holds_kernels(const std::filesystem::path& folder) {
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder),
+                             [](const auto& file) { return file.path().extension() == ".cl"; });
+}
+
+/// In a user's suite the folder stands for the user's kernels alone, whose names may equal ours.
+/// In our own, it stands for those that it has.
+bool is_read_from(const std::filesystem::path& folder, const kernel_source& source) {
+  if (folder.empty()) return false;
+  if (!own_kernels().empty()) return own_kernels().contains(source.text);
+  return std::filesystem::exists(folder / source.file_name) || !holds_kernels(folder);
+}
+
 std::string program_text(const row& row, const std::vector<kernel_source>& sources) {
   // In the text, since as a build option it would also replace any T in the driver's headers.
   std::string text = fmt::format(
       "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n#define T {}\n",
       row.type->opencl_name);
   const std::filesystem::path& folder = row.device->kernel_dir();
-  for (const auto& [file_name, embedded] : sources) {
-    text += fmt::format("#line 1 \"{}\"\n{}\n", file_name,
-                        folder.empty() ? std::string(embedded)
-                                       : read_text_file(folder / file_name, max_source_bytes));
+  for (const kernel_source& source : sources) {
+    text += fmt::format("#line 1 \"{}\"\n{}\n", source.file_name,
+                        is_read_from(folder, source)
+                            ? read_text_file(folder / source.file_name, max_source_bytes)
+                            : std::string(source.text));
   }
   return text;
 }
 
 }  // namespace
+
+bool note_own_kernel(const kernel_source& source) {
+  return own_kernels().insert(source.text).second;
+}
 
 kernel::kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
                const std::string& build_options)
@@ -59,10 +86,11 @@ void kernel::set_bytes(std::size_t index, std::size_t size, const void* value) {
                                           index + 1, size, opencl_error_name(status)));
 }
 
-kernel& kernel::over(const std::vector<std::size_t>& global,
-                     const std::vector<std::size_t>& local) {
+kernel& kernel::over(const extents& items, const extents& group) {
+  const std::vector<std::size_t>& global = items.sizes;
+  const std::vector<std::size_t>& local = group.sizes;
   if (global.empty() || global.size() > 3 || (!local.empty() && local.size() != global.size()) ||
-      std::ranges::count(local, 0) > 0) {
+      std::ranges::any_of(local, [](auto size) { return static_cast<int64_t>(size) <= 0; })) {
     throw std::invalid_argument(fmt::format(
         "kernel {}: over() takes 1 to 3 global sizes, and as many local ones above 0", name_));
   }

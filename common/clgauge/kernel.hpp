@@ -1,6 +1,8 @@
 #pragma once
 
 #include <boost/compute/kernel.hpp>
+#include <boost/compute/memory/local_buffer.hpp>
+#include <concepts>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -10,6 +12,16 @@
 #include "clgauge/row.hpp"
 
 namespace clgauge {
+
+/// Work-items in each dimension. It takes any integers, since counts are unsigned and axes signed.
+struct extents {
+  extents(std::vector<std::size_t> sizes) : sizes(std::move(sizes)) {}
+
+  template <std::integral... Sizes>
+  extents(Sizes... each) : sizes{static_cast<std::size_t>(each)...} {}
+
+  std::vector<std::size_t> sizes;
+};
 
 /// A kernel with its arguments and launch shape. Calling it enqueues it, so an implementation can
 /// return one as its call.
@@ -22,7 +34,8 @@ class kernel {
          const std::string& build_options = "")
       : kernel(row, std::vector{source}, std::move(name), build_options) {}
 
-  /// Sets all arguments: arrays of the operation, buffers, or values of the kernel's own types.
+  /// Sets all arguments: arrays of the operation, Boost.Compute's `buffer`, `vector` and
+  /// `local_buffer`, or values of the kernel's own types.
   template <class... Values>
   kernel& arguments(const Values&... values) {
     expect_arguments(sizeof...(values));
@@ -37,15 +50,22 @@ class kernel {
       set_buffer(index, value.buffer());
     } else if constexpr (std::is_same_v<Value, compute::buffer>) {
       set_buffer(index, value);
+    } else if constexpr (requires { value.get_buffer(), value.size(); }) {
+      set_buffer(index, value.get_buffer());
     } else {
       static_assert(std::is_trivially_copyable_v<Value>, "not a kernel argument");
       set_bytes(index, sizeof value, &value);
     }
   }
 
-  /// One to three dimensions. `global` is rounded up to whole work-groups; without `local`, the
+  template <class Element>
+  void set(std::size_t index, const compute::local_buffer<Element>& memory) {
+    set_bytes(index, memory.size() * sizeof(Element), nullptr);
+  }
+
+  /// One to three dimensions. `items` is rounded up to whole work-groups; without `group`, the
   /// driver chooses them.
-  kernel& over(const std::vector<std::size_t>& global, const std::vector<std::size_t>& local = {});
+  kernel& over(const extents& items, const extents& group = {});
 
   /// Enqueues on `queue` instead of the row's.
   kernel& on(const compute::command_queue& queue);

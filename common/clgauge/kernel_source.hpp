@@ -11,4 +11,7 @@ struct kernel_source {
   std::string_view text;
 };
 
+/// The headers of a user's kernels call this, so that `--kernel_dir` can tell them from ours.
+bool note_own_kernel(const kernel_source& source);
+
 }  // namespace clgauge

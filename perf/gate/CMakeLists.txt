@@ -5,6 +5,7 @@ target_link_libraries(clgauge_gate PUBLIC clgauge_worker PRIVATE Boost::headers)
 
 add_executable(perf_gate command_line.cpp main.cpp)
 target_link_libraries(perf_gate PRIVATE clgauge_gate CLI11::CLI11 Threads::Threads)
-# Optimising the option parser doubles its compile time and gains nothing.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-install(TARGETS perf_gate)
+
+set_target_properties(clgauge_gate perf_gate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+clgauge_optimise(1 clgauge_gate)
+clgauge_optimise(0 perf_gate)

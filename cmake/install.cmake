@@ -1,0 +1,48 @@
+# What `cmake --install` and CPack deliver.
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgauge)
+
+set(programs perf_suite verify_suite perf_gate)
+# Libraries outside the system's folders, such as CUDA's, must still be found after installation.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs})
+install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
+
+foreach(library support core ops_archive ops worker perf verify)
+  set_target_properties(clgauge_${library} PROPERTIES EXPORT_NAME ${library})
+  install(TARGETS clgauge_${library} EXPORT clgauge)
+endforeach()
+install(DIRECTORY common/clgauge TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY common/ops DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge
+  FILES_MATCHING PATTERN *.hpp PATTERN precompiled.hpp EXCLUDE PATTERN tuned EXCLUDE)
+install(DIRECTORY docs TYPE DOC)
+install(FILES third_party/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/third_party)
+
+get_target_property(peer_libraries clgauge_ops_archive LINK_LIBRARIES)
+include(CMakePackageConfigHelpers)
+configure_file(cmake/clgauge-config.cmake.in package/clgauge-config.cmake @ONLY)
+write_basic_package_version_file(package/clgauge-config-version.cmake
+  COMPATIBILITY SameMinorVersion)
+install(EXPORT clgauge NAMESPACE clgauge:: FILE targets.cmake DESTINATION ${package_folder})
+install(FILES cmake/suites.cmake cmake/embed_kernel.cmake cmake/record_revision.cmake
+  ${PROJECT_BINARY_DIR}/package/clgauge-config.cmake
+  ${PROJECT_BINARY_DIR}/package/clgauge-config-version.cmake DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The clgauge project" CACHE STRING "The maintainer that the .deb names")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Times OpenCL operations, checks each timed result against the C++ standard
+library, and fails CI when one gets wrong or slower. The CMake package does
+the same for your own kernels.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What the CMake package and clgauge-report need; the programs' libraries are found by CPack.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev, \
+libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libbenchmark-dev, libgtest-dev, \
+libfmt-dev, python3, python3-matplotlib")
+if(peer_libraries MATCHES clblast)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclblast-dev")
+endif()
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.24), g++, libbenchmark-tools, python3-scipy")
+include(CPack)

@@ -1,0 +1,15 @@
+# Uses what the example does not, and makes a user's mistakes.
+cmake_minimum_required(VERSION 3.24)
+project(consumer LANGUAGES CXX)
+find_package(clgauge 0.1 REQUIRED)
+
+# zero_fill.cl is also the name of a built-in kernel.
+clgauge_add_suites(features SOURCES features.cpp KERNELS zero_fill.cl blend.cl
+  LIBRARIES clgauge::ops)
+
+add_executable(duplicate duplicate.cpp)
+target_link_libraries(duplicate PRIVATE clgauge::perf)
+
+add_library(no_reference OBJECT EXCLUDE_FROM_ALL duplicate.cpp)
+target_compile_definitions(no_reference PRIVATE WITHOUT_REFERENCE)
+target_link_libraries(no_reference PRIVATE clgauge::core)
