@@ -1,6 +1,7 @@
 """Users' projects against an installed copy that has since been moved."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -92,12 +93,19 @@ def test_a_planted_bug_fails_both_suites(example, edited, operation, old, new):
     assert re.search(f"{operation}/.*FAILED", output) and "expected" in output
 
 
-@pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
-def test_oclgrind_finds_a_race_that_leaves_the_result_right(example, edited):
-    command = [ROOT / "scripts/lib/under_oclgrind", example / "example_verify", "--sizes=70"]
+@pytest.mark.skipif(
+    not shutil.which("oclgrind") or "-fsanitize" in os.environ.get("CXXFLAGS", ""),
+    reason="needs Oclgrind, and a build without sanitizers",
+)
+def test_oclgrind_finds_a_race_and_an_uninitialised_value(example, edited):
+    suite = [example / "example_verify", "--sizes=70", "--input=random", "--tile=4"]
+    command = [ROOT / "verify/oclgrind/run", *suite]
     assert "[  PASSED  ] 3 tests" in run(*command)
-    output = run(*command, edited("transpose.cl", "CLK_LOCAL_", "CLK_GLOBAL_"), status=1)
-    assert "[  PASSED  ] 3 tests" in output and "data race" in output
+    for old, new, report in [
+        ("CLK_LOCAL_", "CLK_GLOBAL_", "data race"),
+        ("= tile[x][y]", "= tile[x][y] + 0 * tile[x][TILE]", "Uninitialized value"),
+    ]:
+        assert report in run(*command, edited("transpose.cl", old, new), status=1)
 
 
 def test_the_gate_finds_a_slower_and_a_wrong_kernel(prefix, example, edited, tmp_path):
