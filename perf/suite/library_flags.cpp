@@ -66,7 +66,11 @@ bool is_true(const std::string& value) {
 /// Returns how long a repetition may take. 1.7 refuses the "s" that later versions ask for.
 double settle_min_time(flag_list& flags) {
   const std::string given = flags.get("min_time", default_min_time);
-  if (given.ends_with('x')) return std::numeric_limits<int>::max();
+  if (given.ends_with('x')) {
+    if (!before_1_8<run>) return std::numeric_limits<double>::infinity();
+    throw bad_value("--benchmark_min_time", given,
+                    "a count of iterations needs Google Benchmark 1.8; give seconds");
+  }
   const bool is_zero = given == "0" || given == "0s" || given == "0.0";
   const double seconds = is_zero ? 1e-9 : parse_seconds("--benchmark_min_time", given);
   flags.set("min_time", fmt::format("{}{}", seconds, before_1_8<run> ? "" : "s"));

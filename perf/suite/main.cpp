@@ -6,6 +6,8 @@
 #include "clgauge/opencl_errors.hpp"
 #include "clgauge/support/errors.hpp"
 #include "clgauge/support/files.hpp"
+#include "clgauge/support/quantities.hpp"
+#include "clgauge/support/text.hpp"
 #include "suite/fixture.hpp"
 #include "suite/measure/serve.hpp"
 #include "suite/once.hpp"
@@ -16,6 +18,19 @@
 namespace clgauge::perf {
 namespace {
 
+void add_context(const nlohmann::json& ours, const std::string& users) {
+  for (const std::string& pair : split(users, ',')) {
+    const std::string key = pair.substr(0, pair.find('='));
+    if (ours.contains(key) || key == "left_out") {
+      throw bad_value("--benchmark_context", pair,
+                      "the suite sets that key itself; choose another");
+    }
+  }
+  for (const auto& [key, value] : ours.items()) {
+    benchmark::AddCustomContext(key, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+}
+
 int run_supervised(const options& options, std::vector<std::string> command) {
   const library_options& library = options.library;
   std::optional<output_file> out;
@@ -25,9 +40,7 @@ int run_supervised(const options& options, std::vector<std::string> command) {
   supervisor supervisor(command, options.timeout_seconds);
   console console(options, supervisor.greeting());
 
-  for (const auto& [key, value] : supervisor.greeting().context.items()) {
-    benchmark::AddCustomContext(key, value.is_string() ? value.get<std::string>() : value.dump());
-  }
+  add_context(supervisor.greeting().context, library.context);
   for (const worker::row_summary& row : supervisor.greeting().rows) {
     register_fixture(std::make_unique<row_fixture>(supervisor, row.name, library.burst_seconds));
   }
@@ -45,9 +58,10 @@ int run_supervised(const options& options, std::vector<std::string> command) {
   benchmark::RunSpecifiedBenchmarks(&shown, out ? &saved : nullptr, ".");
 
   const int status = console.close();
-  if (library.format != "console") fmt::print("{}", shown.document(library.format));
+  // Not through fmt, which would throw on a full stdout before the file is saved.
+  if (library.format != "console") std::fputs(shown.document(library.format).c_str(), stdout);
+  std::fflush(stdout);
   if (out && finished > 0) out->write(saved.document(library.out_format));
-  if (std::fflush(stdout) != 0) throw usage_error("cannot write to stdout");
   if (worker::interrupt_signal() != 0) throw worker::interrupted();
   return status;
 }
@@ -67,7 +81,9 @@ int run_suite(const std::string& program, const std::vector<std::string>& words)
 
 int main(int argc, char** argv) {
   try {
-    return clgauge::perf::run_suite(argv[0], {argv + 1, argv + argc});
+    const int status = clgauge::perf::run_suite(argv[0], {argv + 1, argv + argc});
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    throw clgauge::usage_error("cannot write to stdout");
   } catch (const clgauge::worker::interrupted& interruption) {
     clgauge::print_error(argv[0], interruption.what());
     return 128 + clgauge::worker::interrupt_signal();

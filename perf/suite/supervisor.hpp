@@ -36,6 +36,7 @@ class supervisor {
 
   template <class Step>
   void attempt(row_state& row, Step step);
+  void open(row_state& row);
   void close_open_row();
 
   std::vector<std::string> command_;

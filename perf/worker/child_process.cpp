@@ -100,7 +100,7 @@ std::string child_process::receive_line(double timeout_seconds) {
   while (end == std::string::npos) {
     if (interrupt_signal() != 0) throw interrupted();
     if (waited > timeout_seconds) {
-      give_up(fmt::format("timed out: no answer in {:.3g} s", timeout_seconds));
+      give_up(fmt::format("timed out: no answer in {:.3g} s; see --timeout", timeout_seconds));
     }
     const auto start = clock::now();
     pollfd watched{channel_, POLLIN, 0};

@@ -37,6 +37,15 @@ client::client(std::vector<std::string> command, double timeout_seconds)
   hello_ = decode<greeting>(answer);
 }
 
+void client::expect_same_context(const greeting& first) const {
+  for (const auto& [key, value] : first.context.items()) {
+    const nlohmann::json now = hello_.context.value(key, nlohmann::json());
+    if (now == value) continue;
+    throw row_failure(fmt::format("not run, since {} has changed from {} to {} during this run",
+                                  key, to_line(value), to_line(now)));
+  }
+}
+
 double client::open(const std::string& row_name) {
   const nlohmann::json bytes = ask({{"do", "open"}, {"row", row_name}})["bytes"];
   return bytes.is_number() ? bytes.get<double>() : 0;

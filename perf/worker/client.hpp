@@ -28,6 +28,10 @@ class client {
 
   const greeting& hello() const { return hello_; }
 
+  /// For a worker that takes another's place: throws row_failure unless it has the same device and
+  /// program. Once a GPU is lost, the default device of a fresh process is the CPU.
+  void expect_same_context(const greeting& first) const;
+
   /// One row is open at a time. Returns the bytes that a call moves, which may depend on the data.
   double open(const std::string& row_name);
 

@@ -16,24 +16,32 @@ namespace {
 
 constexpr int max_failures_per_test = 5;
 
+std::size_t tried_in_all = 0;
+
 std::string reproducing_command(const row& row) {
   const settings& given = settings::current();
-  return fmt::format("{} --gtest_filter={}.{}_{} {}{}{}", shell_quote(given.program),
-                     row.operation->name, row.implementation->name, row.type->name, row.flags(),
-                     given.suite.flags_to_reproduce(), given.is_strict ? " --strict" : "");
+  return fmt::format(
+      "{} --gtest_filter={}.{}_{} {}{}{}{}", shell_quote(given.program), row.operation->name,
+      row.implementation->name, row.type->name, row.flags(), given.suite.flags_to_reproduce(),
+      given.is_strict ? " --strict" : "",
+      given.calls == settings().calls ? "" : fmt::format(" --calls={}", given.calls));
 }
 
 std::optional<std::string> listed_reason(const row& row) {
   return settings::current().excused.reason_for(row.name() + name_suffix);
 }
 
-std::optional<std::string> excuse_for(const row& row) {
+std::optional<std::string> excuse_for(const row& row, const std::exception& error) {
   if (const auto reason = listed_reason(row)) return "known failure: " + *reason;
+  // A driver's error is not the library's defect.
+  if (dynamic_cast<const wrong_result*>(&error) == nullptr) return std::nullopt;
   const auto cause = settings::current().is_strict ? std::nullopt : known_defect(row);
   return cause ? std::optional("known defect: " + *cause) : std::nullopt;
 }
 
 }  // namespace
+
+std::size_t cases_tried() { return tried_in_all; }
 
 void expect_right_results(const std::vector<row>& cases) {
   const capacity room = capacity::of(chosen_device());
@@ -46,17 +54,19 @@ void expect_right_results(const std::vector<row>& cases) {
   for (const row& row : cases) {
     if (const std::string why = obstacle(row, *declare(row), room); !why.empty()) {
       left_out = why;
-      if (!settings::current().suite.sizes.empty())
+      if (!settings::current().suite.sizes.empty()) {
         fmt::print("left out {}: {}\n", row.name(), why);
+      }
       continue;
     }
     ++tried;
+    ++tried_in_all;
     try {
       runner.verify(row, settings::current().calls);
       has_listed_pass = has_listed_pass || listed_reason(row);
     } catch (const std::exception& error) {
       const std::string message = fmt::format("{}: {}", row.name(), runner.give_up(error));
-      if (const auto excuse = excuse_for(row)) {
+      if (const auto excuse = excuse_for(row, error)) {
         first_case_by_excuse.emplace(*excuse, message);
         continue;
       }

@@ -85,11 +85,18 @@ int run_tests(const std::string& program, const std::vector<std::string>& words)
   register_paired_tests(given.suite);
   pass_to_library(program, *library_flags,
                   [](int* count, char** values) { testing::InitGoogleTest(count, values); });
+  const bool only_lists = testing::GTEST_FLAG(list_tests);
+  if (!only_lists) chosen_device();  // One message, and not the same from every test.
   if (RUN_ALL_TESTS() != 0) return exit_failed;
   // One shard of several may well be empty.
-  if (testing::UnitTest::GetInstance()->test_to_run_count() == 0 &&
-      std::getenv("GTEST_TOTAL_SHARDS") == nullptr) {
+  if (std::getenv("GTEST_TOTAL_SHARDS") != nullptr) return exit_held;
+  const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  if (tests.test_to_run_count() == 0) {
     throw usage_error("no test matches --gtest_filter with these types; see --gtest_list_tests");
+  }
+  const bool chose_cases = !given.suite.sizes.empty() || !given.suite.patterns.empty();
+  if (chose_cases && cases_tried() == 0 && tests.skipped_test_count() > 0) {
+    throw usage_error("nothing was checked, since every case is left out");
   }
   return exit_held;
 }

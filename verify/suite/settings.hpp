@@ -20,7 +20,7 @@ struct settings {
   static settings& current();
 };
 
-/// Throws if there is none, which fails the test that asked.
+/// Throws usage_error if there is none.
 device& chosen_device();
 
 }  // namespace clgauge::verify

@@ -55,7 +55,9 @@ double room_in_groups(const fs::path& root) {
     const control_files& files = fields[1].empty() ? version_2 : version_1;
     fs::path group = root / files.mount;
     room = std::min(room, room_in_group(group, files));
-    for (const fs::path& step : fs::path(fields[2]).relative_path()) {
+    // The path may hold colons itself, as containerd's do.
+    const fs::path path = line.substr(fields[0].size() + fields[1].size() + 2);
+    for (const fs::path& step : path.relative_path()) {
       room = std::min(room, room_in_group(group /= step, files));
     }
   }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "clgauge/support/text.hpp"
 
@@ -28,8 +29,7 @@ quantity parse_quantity(std::string_view text) {
 
 constexpr const char* count_forms = "expected a count such as 4096, 64K, 1e6, 2^20 or 2^24+1";
 
-/// Doubles hold every whole number up to `max_count`, and cannot wrap around beyond it.
-double parse_term(std::string_view text) {
+double parse_unbounded_term(std::string_view text) {
   static const std::map<std::string, double> suffixes{
       {"", 1},       {"k", 0x1p10},  {"ki", 0x1p10}, {"m", 0x1p20}, {"mi", 0x1p20},
       {"g", 0x1p30}, {"gi", 0x1p30}, {"t", 0x1p40},  {"ti", 0x1p40}};
@@ -43,6 +43,19 @@ double parse_term(std::string_view text) {
   if (unit.ends_with('b')) throw usage_error("this counts elements, not bytes; write 64K or 16M");
   if (!suffixes.contains(unit)) throw usage_error(count_forms);
   return number * suffixes.at(unit);
+}
+
+/// Doubles hold every whole number up to `max_count`, and cannot wrap around beyond it.
+double within_limit(double value) {
+  if (!(std::abs(value) <= max_count)) throw usage_error("it is past the limit of 2^40");
+  return value;
+}
+
+double parse_term(std::string_view text) {
+  if (trim(text).ends_with(".000")) {
+    throw usage_error("the point may be a decimal one or separate thousands; leave it out");
+  }
+  return within_limit(parse_unbounded_term(text));
 }
 
 std::int64_t parse_integer(std::string_view text) {
@@ -60,9 +73,8 @@ std::int64_t parse_integer(std::string_view text) {
     value = parse_term(text.substr(0, sign)) * (negative ? -1 : 1) +
             parse_term(text.substr(sign + 1)) * (text[sign] == '-' ? -1 : 1);
   }
-  if (!(std::abs(value) <= max_count)) throw usage_error("it is past the limit of 2^40");
   if (value != std::floor(value)) throw usage_error("it is not a whole number");
-  return static_cast<std::int64_t>(value);
+  return static_cast<std::int64_t>(within_limit(value));
 }
 
 std::vector<std::int64_t> parse_range(std::string_view text) {
@@ -79,8 +91,13 @@ std::vector<std::int64_t> parse_range(std::string_view text) {
 }
 
 template <class Value>
-void add_once(std::vector<Value>& values, const Value& value) {
-  if (std::ranges::find(values, value) == values.end()) values.push_back(value);
+std::vector<Value> each_once(const std::string& flag, std::vector<Value> values) {
+  std::set<Value> seen;
+  std::erase_if(values, [&](const Value& value) { return !seen.insert(value).second; });
+  if (values.size() > max_list_length) {
+    throw usage_error(fmt::format("{} has more than {} values", flag, max_list_length));
+  }
+  return values;
 }
 
 }  // namespace
@@ -105,34 +122,29 @@ double parse_seconds(const std::string& flag, const std::string& text) {
   static const std::map<std::string, double> units{{"", 1},   {"s", 1},    {"ms", 1e-3},
                                                    {"m", 60}, {"min", 60}, {"h", 3600}};
   const auto [number, unit] = parse_quantity(text);
-  if (number <= 0 || !units.contains(unit)) {
+  if (number <= 0 || number > max_count || !units.contains(unit)) {
     throw bad_value(flag, text, "expected a time above zero, such as 90, 90s or 5m");
   }
   return number * units.at(unit);
 }
 
 std::vector<std::string> parse_list(const std::string& flag, const std::string& text) {
-  std::vector<std::string> values;
-  for (const std::string& piece : split(text, ',')) {
-    if (!piece.empty()) add_once(values, piece);
-    if (values.size() > max_list_length) {
-      throw usage_error(fmt::format("{} has more than {} values", flag, max_list_length));
-    }
-  }
+  std::vector<std::string> values = split(text, ',');
+  std::erase(values, "");
   if (values.empty()) throw bad_value(flag, text, "the list is empty");
-  return values;
+  return each_once(flag, std::move(values));
 }
 
 std::vector<std::int64_t> parse_integers(const std::string& flag, const std::string& text) {
   std::vector<std::int64_t> values;
   for (const std::string& piece : parse_list(flag, text)) {
     try {
-      for (const std::int64_t value : parse_range(piece)) add_once(values, value);
+      for (const std::int64_t value : parse_range(piece)) values.push_back(value);
     } catch (const usage_error& error) {
       throw bad_value(flag, piece, error.what());
     }
   }
-  return values;
+  return each_once(flag, std::move(values));
 }
 
 }  // namespace clgauge

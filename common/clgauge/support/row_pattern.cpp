@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstring>
 
 #include "clgauge/support/errors.hpp"
 
@@ -22,7 +23,10 @@ row_pattern::row_pattern(std::string text) : text_(std::move(text)) {
 }
 
 bool row_pattern::matches(const std::string& row_name) const {
-  return regexec(compiled_.get(), row_name.c_str(), 0, nullptr, 0) == 0;
+  if (regexec(compiled_.get(), row_name.c_str(), 0, nullptr, 0) == 0) return true;
+  // People end a pattern with `$` where the console ends the name.
+  return row_name.ends_with(name_suffix) &&
+         matches(row_name.substr(0, row_name.size() - std::strlen(name_suffix)));
 }
 
 }  // namespace clgauge

@@ -10,14 +10,6 @@
 namespace clgauge::perf {
 namespace {
 
-/// The reported cache size only ever raises this: an H100 reports a twelfth of its L2.
-std::size_t eviction_bytes(const device& device) {
-  const auto reported = device.info().get_info<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
-  return std::bit_floor(
-      std::min({std::clamp<cl_ulong>(4 * reported, 256 << 20, 1 << 30),
-                device.info().max_memory_alloc_size(), device.info().global_memory_size() / 4}));
-}
-
 /// Random and odd, since zeros and untouched pages need not pass through a cache.
 struct host_lines {
   explicit host_lines(const device& device)
@@ -47,6 +39,14 @@ struct device_lines {
 };
 
 }  // namespace
+
+// The reported cache size only ever raises this: an H100 reports a twelfth of its L2.
+std::size_t eviction_bytes(const device& device) {
+  const auto reported = device.info().get_info<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
+  return std::bit_floor(
+      std::min({std::clamp<cl_ulong>(4 * reported, 256 << 20, 1 << 30),
+                device.info().max_memory_alloc_size(), device.info().global_memory_size() / 4}));
+}
 
 std::function<void()> cache_evictor(const row& row) {
   device& device = *row.device;

@@ -6,6 +6,9 @@
 
 namespace clgauge::perf {
 
+/// What eviction needs of the host's memory, and as much of a device's own.
+std::size_t eviction_bytes(const device& device);
+
 /// A step that pushes `row`'s data out of the caches in front of its memory, and waits for that.
 std::function<void()> cache_evictor(const row& row);
 

@@ -11,6 +11,7 @@
 #include "clgauge/support/row_pattern.hpp"
 #include "clgauge/support/text.hpp"
 #include "clgauge/support/version.hpp"
+#include "suite/measure/cache_evictor.hpp"
 #include "suite/measure/selection.hpp"
 
 namespace clgauge::perf {
@@ -66,6 +67,16 @@ std::string timer_obstacle(const options& options, const implementation_options&
   return "";
 }
 
+capacity room_for_rows(const options& options, const device& device) {
+  capacity room = capacity::of(device);
+  if (options.cache == "warm") return room;
+  const auto lines = static_cast<double>(eviction_bytes(device));
+  const double on_device = device.is_cpu() ? 0 : lines;
+  room.device_memory -= on_device;
+  room.host_memory -= lines + (room.shares_host_memory ? on_device : 0);
+  return room;
+}
+
 std::string data_path(const placement& where, const std::vector<footprint>& arguments) {
   if (!where.device_side->is_on_device) return "host";
   const bool touches_host = std::ranges::count(arguments, where.host_side, &footprint::space) > 0;
@@ -79,7 +90,7 @@ plan::plan(const options& options)
               options.suite.kernel_dir) {
   greeting_.context = context_of(options, device_.info());
   const auto is_selected = name_filter(options.library.filter);
-  const capacity room = capacity::of(device_);
+  const capacity room = room_for_rows(options, device_);
   const double cache_bytes =
       std::max(largest_hidden_cache,
                static_cast<double>(device_.info().get_info<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()));

@@ -19,6 +19,8 @@ constexpr double max_calls_per_wait = 1024;
 /// Fewer would leave the wait's latency in the time.
 constexpr double min_calls_per_wait = 8;
 
+constexpr double coarse_tick_seconds = 0.1;
+
 double now(clockid_t clock = CLOCK_MONOTONIC) {
   timespec time{};
   clock_gettime(clock, &time);
@@ -100,7 +102,14 @@ worker::burst stopwatch::time_one_by_one(std::uint64_t max_calls, double deadlin
     if (log) expect_within_wall_time(seconds, now() - start);
     burst.seconds += seconds;
     ++burst.calls;
-  } while (burst.calls < max_calls && now() < deadline);
+    // A coarse clock may miss a few short calls.
+  } while (burst.seconds == 0 ? now() < deadline + coarse_tick_seconds
+                              : burst.calls < max_calls && now() < deadline);
+  if (burst.seconds == 0) {
+    throw std::runtime_error(
+        "the device's timestamps stand still: CL_PROFILING_COMMAND_END equals "
+        "CL_PROFILING_COMMAND_START");
+  }
   return burst;
 }
 

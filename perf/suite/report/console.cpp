@@ -53,10 +53,11 @@ console::console(const options& options, const worker::greeting& suite)
 
 void console::open() const {
   if (shows_table_) {
+    const std::string& context = options_.library.context;
     const auto text = [&](const char* key) { return suite_.context.value(key, ""); };
-    fmt::print("Device: {} ({}, driver {})\nTimer: {}   cache: {}   seed: {}   {}\n",
-               text("device"), text("platform"), text("driver"), options_.timer, options_.cache,
-               options_.suite.seed, options_.library.context);
+    fmt::print("Device: {} ({}, driver {})\nTimer: {}   cache: {}   seed: {}{}\n", text("device"),
+               text("platform"), text("driver"), options_.timer, options_.cache,
+               options_.suite.seed, context.empty() ? "" : "   " + context);
   }
   if (!suite_.left_out.empty()) {
     fmt::print(stream_, "Left out:{}\n", list_left_out(suite_.left_out));

@@ -32,7 +32,12 @@ std::string recorder::replay(benchmark::BenchmarkReporter&& reporter, bool with_
 std::string recorder::json_document() const {
   ordered_json document = parse_library_json(replay(benchmark::JSONReporter(), false));
   document["context"].update(ordered_json(supervisor_.greeting().context));
-  document["context"]["left_out"] = nlohmann::json(supervisor_.greeting().left_out);
+  std::vector<worker::left_out_row> left_out = supervisor_.greeting().left_out;
+  for (const worker::row_summary& row : supervisor_.greeting().rows) {
+    if (outcomes_.contains(row.name + name_suffix)) continue;
+    left_out.push_back({row.name, "the run was interrupted"});
+  }
+  document["context"]["left_out"] = nlohmann::json(left_out);
   for (ordered_json& entry : document["benchmarks"]) {
     const outcome& ended = outcomes_.at(entry["run_name"]);
     if (ended.failure) {
