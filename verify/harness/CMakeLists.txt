@@ -7,3 +7,34 @@ target_link_libraries(clgauge_faults PRIVATE ${CMAKE_DL_LIBS})
 # It is also loaded into programs that have no sanitizer, such as the linker that a driver starts.
 target_compile_options(clgauge_faults PRIVATE -fno-sanitize=all)
 target_link_options(clgauge_faults PRIVATE -fno-sanitize=all)
+
+clgauge_add_suites(planted SOURCES planted.cpp KERNELS planted.cl)
+
+add_executable(harness_tests
+  data_source_test.cpp feasibility_test.cpp host_memory_test.cpp quantities_test.cpp)
+set_target_properties(harness_tests PROPERTIES UNITY_BUILD ON)
+target_link_libraries(harness_tests PRIVATE clgauge::core GTest::gtest_main)
+add_test(NAME harness_logic COMMAND harness_tests)
+set_tests_properties(harness_logic PROPERTIES LABELS harness)
+
+# Optimising these takes longer than running them.
+target_compile_options(planted_operations PRIVATE -O0)
+target_compile_options(harness_tests PRIVATE -O0)
+
+set(measure ${PROJECT_SOURCE_DIR}/perf/suite/measure)
+add_executable(harness_overhead EXCLUDE_FROM_ALL overhead.cpp
+  ${measure}/cache_evictor.cpp ${measure}/command_log.cpp ${measure}/stopwatch.cpp)
+target_link_libraries(harness_overhead PRIVATE clgauge::core clgauge_worker)
+clgauge_embed_kernels(harness_overhead ${measure}/evict.cl)
+
+if(NOT CLGAUGE_PROGRAMS)
+  return()
+endif()
+file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS test_files)
+  cmake_path(GET file STEM name)
+  string(REPLACE test_ "" name ${name})
+  add_test(NAME ${name} COMMAND ${CLGAUGE_PYTHON} -m pytest -q ${file})
+  set_tests_properties(${name} PROPERTIES
+    LABELS harness ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endforeach()

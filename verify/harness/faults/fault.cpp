@@ -34,6 +34,7 @@ const std::initializer_list<std::pair<std::string_view, fault>> names{
     {"segfault_at_start", fault::segfault_at_start},
     {"hang_at_start", fault::hang_at_start},
     {"no_platform", fault::no_platform},
+    {"swap_device", fault::swap_device},
     {"chatter", fault::chatter}};
 
 /// If set, the first process that a fault strikes writes its id there, and later ones are spared.

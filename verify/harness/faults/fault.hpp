@@ -29,6 +29,7 @@ enum class fault {
   segfault_at_start,
   hang_at_start,
   no_platform,
+  swap_device,
   chatter,
 };
 

@@ -72,6 +72,15 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count)
   return CL_PLATFORM_NOT_FOUND_KHR;
 }
 
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* value,
+                       size_t* size) {
+  const cl_int status = DRIVER(clGetDeviceInfo)(device, what, room, value, size);
+  if (what == CL_DEVICE_NAME && value != nullptr && strikes(fault::swap_device)) {
+    std::snprintf(static_cast<char*>(value), room, "%d", getpid());
+  }
+  return status;
+}
+
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
                       cl_int* status) {
   if (!strikes(fault::fail_allocation)) {
