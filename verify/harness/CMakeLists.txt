@@ -33,7 +33,7 @@ endif()
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
 foreach(file IN LISTS test_files)
   cmake_path(GET file STEM name)
-  string(REPLACE test_ "" name ${name})
+  string(REGEX REPLACE ^test_ harness_ name ${name})
   add_test(NAME ${name} COMMAND ${CLGAUGE_PYTHON} -m pytest -q ${file})
   set_tests_properties(${name} PROPERTIES
     LABELS harness ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
