@@ -15,7 +15,6 @@ struct defect {
   const char* cause;
 };
 
-// Boost.Compute takes its CPU paths on any device that claims to be one.
 bool on_cpu(const row& row) { return row.device->is_cpu(); }
 std::size_t compute_units(const row& row) { return row.device->info().compute_units(); }
 
@@ -73,6 +72,12 @@ const std::vector<defect>& boost_defects() {
                             : row.pattern.starts_with("nan") && row.n >= 512;
        },
        "a NaN hides the elements that it is compared with in a parallel search"},
+      {{"reduce", "count", "dot", "dotu", "dotc"},
+       [](const row& row) {
+         const std::size_t partial_sums = (row.n + 1023) / 1024;
+         return !on_cpu(row) && partial_sums > 1024 && partial_sums % 1024 != 0;
+       },
+       "the GPU reduction's second scratch buffer is one element short"},
       {{"reduce", "dot", "dotu", "dotc"}, is_empty, "an empty range leaves the result unwritten"},
       {{"reverse_copy", "mt19937"},
        is_empty,
