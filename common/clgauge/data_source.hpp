@@ -28,6 +28,7 @@ constexpr uint64_t scramble(uint64_t value) {
 template <class T, class Function>
 void tabulate(std::span<T> values, Function value_at) {
   for_each_piece(values.size(), [&](std::size_t first, std::size_t last) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const Function local = value_at;  // A copy cannot alias `values`, so it stays in registers.
     for (std::size_t index = first; index < last; ++index) values[index] = local(index);
   });
