@@ -100,6 +100,11 @@ operation_builder operation_builder::axis(axis_definition axis) const {
   return *this;
 }
 
+operation_builder operation_builder::axes(const std::vector<axis_definition>& axes) const {
+  for (const axis_definition& each : axes) axis(each);
+  return *this;
+}
+
 operation_builder operation_builder::patterns(const std::vector<std::string>& names) const {
   entry_->patterns.insert(entry_->patterns.end(), names.begin(), names.end());
   return *this;

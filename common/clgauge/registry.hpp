@@ -25,6 +25,9 @@ struct call {
   /// Untimed, before each call. It needs `implementation_options::one_at_a_time`.
   std::function<void()> before;
 
+  /// Untimed, once the outputs are poisoned: spoils any other place where a result lingers.
+  std::function<void()> poison;
+
   /// Untimed, before each check: brings a result that lives elsewhere into the outputs.
   std::function<void()> collect;
 };
@@ -87,6 +90,7 @@ class operation_builder {
   /// One line for `--list_operations`.
   operation_builder description(std::string text) const;
   operation_builder axis(axis_definition axis) const;
+  operation_builder axes(const std::vector<axis_definition>& axes) const;
 
   /// Further values of `--input`, which the inputs' generators know and the tests try.
   operation_builder patterns(const std::vector<std::string>& names) const;

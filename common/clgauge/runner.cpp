@@ -56,6 +56,7 @@ void runner::check_outputs() {
 
 void runner::check_fresh_call() {
   problem_->poison();
+  if (call_.poison) call_.poison();
   if (call_.before) reset();
   call();
   wait();

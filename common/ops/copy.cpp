@@ -3,6 +3,8 @@
 #include <boost/compute/algorithm/copy.hpp>
 #include <cstring>
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 namespace {
 
@@ -54,6 +56,16 @@ CLGAUGE_IMPLEMENTATION(copy_on_device, boost, .max_elements = SIZE_MAX) {
 }
 CLGAUGE_IMPLEMENTATION(copy_on_device, std) {
   return [x = op.x.span(), y = op.y.data()] { std::ranges::copy(x, y); };
+}
+
+CLGAUGE_IMPLEMENTATION(copy_to_device, tuned, tuned::transfer_options()) {
+  return tuned::copy_to_device(row, op.x.data(), op.y.buffer());
+}
+CLGAUGE_IMPLEMENTATION(copy_to_host, tuned, tuned::transfer_options()) {
+  return tuned::copy_to_host(row, op.x.buffer(), op.y.data());
+}
+CLGAUGE_IMPLEMENTATION(copy_on_device, tuned, tuned::streaming_options()) {
+  return tuned::copy(row, op.x.buffer(), op.y.buffer());
 }
 
 }  // namespace clgauge::ops

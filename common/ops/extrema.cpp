@@ -3,6 +3,8 @@
 #include <boost/compute/algorithm/max_element.hpp>
 #include <boost/compute/algorithm/min_element.hpp>
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 
 CLGAUGE_IMPLEMENTATION(max_element, boost) {
@@ -19,6 +21,13 @@ CLGAUGE_IMPLEMENTATION(min_element, boost) {
 }
 CLGAUGE_IMPLEMENTATION(min_element, std) {
   return [&op, x = op.x.span()] { op.found.value = op.index_in(x); };
+}
+
+CLGAUGE_IMPLEMENTATION(max_element, tuned, tuned::reduction_options()) {
+  return tuned::extremum(row, op.x.buffer(), /*greatest=*/true, op.found);
+}
+CLGAUGE_IMPLEMENTATION(min_element, tuned, tuned::reduction_options()) {
+  return tuned::extremum(row, op.x.buffer(), /*greatest=*/false, op.found);
 }
 
 }  // namespace clgauge::ops

@@ -3,6 +3,8 @@
 #include <boost/compute/algorithm/count.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 
 CLGAUGE_IMPLEMENTATION(reduce, boost) {
@@ -19,6 +21,13 @@ CLGAUGE_IMPLEMENTATION(count, std) {
   return [&op, x = op.x.span()] {
     op.matches.value = static_cast<uint64_t>(std::ranges::count(x, op.wanted));
   };
+}
+
+CLGAUGE_IMPLEMENTATION(reduce, tuned, tuned::reduction_options()) {
+  return tuned::sum(row, op.x.buffer(), op.sum);
+}
+CLGAUGE_IMPLEMENTATION(count, tuned, tuned::reduction_options()) {
+  return tuned::count(row, op.x.buffer(), tuned::bits_of(op.wanted), op.matches);
 }
 
 }  // namespace clgauge::ops

@@ -3,6 +3,8 @@
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/lambda.hpp>
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 
 CLGAUGE_IMPLEMENTATION(saxpy, boost) {
@@ -14,6 +16,10 @@ CLGAUGE_IMPLEMENTATION(saxpy, boost) {
 }
 CLGAUGE_IMPLEMENTATION(saxpy, std) {
   return [x = op.x.span(), y = op.y.span()] { saxpy<T>::apply(x, y); };
+}
+
+CLGAUGE_IMPLEMENTATION(saxpy, tuned, tuned::streaming_options()) {
+  return tuned::saxpy(row, tuned::bits_of(op.a), op.x.buffer(), op.y.buffer());
 }
 
 }  // namespace clgauge::ops

@@ -5,6 +5,8 @@
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/lambda.hpp>
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 
 CLGAUGE_IMPLEMENTATION(inclusive_scan, boost) {
@@ -30,6 +32,16 @@ CLGAUGE_IMPLEMENTATION(copy_if, boost) {
 }
 CLGAUGE_IMPLEMENTATION(copy_if, std) {
   return [&op, x = op.x.span(), y = op.y.data()] { op.end.value = op.apply(x, y); };
+}
+
+CLGAUGE_IMPLEMENTATION(inclusive_scan, tuned, tuned::scan_options()) {
+  return tuned::scan(row, op.x.buffer(), op.y.buffer(), /*is_inclusive=*/true);
+}
+CLGAUGE_IMPLEMENTATION(exclusive_scan, tuned, tuned::scan_options()) {
+  return tuned::scan(row, op.x.buffer(), op.y.buffer(), /*is_inclusive=*/false);
+}
+CLGAUGE_IMPLEMENTATION(copy_if, tuned, tuned::scan_options()) {
+  return tuned::copy_positive(row, op.x.buffer(), op.y.buffer(), op.end);
 }
 
 }  // namespace clgauge::ops

@@ -2,6 +2,8 @@
 
 #include <boost/compute/algorithm/sort.hpp>
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 
 CLGAUGE_IMPLEMENTATION(sort, boost) {
@@ -9,6 +11,10 @@ CLGAUGE_IMPLEMENTATION(sort, boost) {
 }
 CLGAUGE_IMPLEMENTATION(sort, std) {
   return [keys = op.keys.span()] { std::sort(keys.begin(), keys.end()); };
+}
+
+CLGAUGE_IMPLEMENTATION(sort, tuned, tuned::sort_options()) {
+  return tuned::sort(row, op.keys.buffer());
 }
 
 }  // namespace clgauge::ops

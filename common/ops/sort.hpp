@@ -46,7 +46,7 @@ struct sort {
   void reference() {
     sort_in_parallel(keys.expected);
     // -0 and +0 are equal keys with different bits.
-    const auto [first, last] = std::ranges::equal_range(keys.expected, T{0});
+    const auto [first, last] = std::equal_range(keys.expected.begin(), keys.expected.end(), T{0});
     keys.any_order(static_cast<std::size_t>(first - keys.expected.begin()),
                    static_cast<std::size_t>(last - keys.expected.begin()));
   }

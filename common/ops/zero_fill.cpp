@@ -4,6 +4,8 @@
 
 #include "zero_fill.cl.hpp"
 
+#include "ops/tuned/tuned.hpp"
+
 namespace clgauge::ops {
 
 // This is clEnqueueFillBuffer, which takes any count.
@@ -19,6 +21,10 @@ CLGAUGE_IMPLEMENTATION(zero_fill, kernel, .axes = {work_group_axis()}) {
 
 CLGAUGE_IMPLEMENTATION(zero_fill, std) {
   return [y = op.y.span()] { std::ranges::fill(y, T{0}); };
+}
+
+CLGAUGE_IMPLEMENTATION(zero_fill, tuned, tuned::streaming_options()) {
+  return tuned::zero_fill(row, op.y.buffer());
 }
 
 }  // namespace clgauge::ops

@@ -1,0 +1,42 @@
+#include "ops/tuned/mailbox.hpp"
+
+#include "clgauge/opencl_errors.hpp"
+#include "ops/tuned/nvidia.hpp"
+
+namespace clgauge::tuned {
+namespace {
+
+constexpr std::size_t largest_value = sizeof(cl_ulong);
+
+}  // namespace
+
+mailbox::mailbox(device& device) : queue_(device.queue()) {
+  // A second command costs a GPU as much as a small reduction does.
+  if (const auto shared = nvidia::buffer_on_host(device, largest_value)) {
+    buffer_ = *shared;
+    on_host_ = std::make_unique<pinned_bytes>(device, buffer_);
+    needs_read_ = false;
+    return;
+  }
+  buffer_ = compute::buffer(device.context(), largest_value);
+  on_host_ = std::make_unique<pinned_bytes>(device, largest_value);
+  std::fill_n(on_host_->data(), largest_value, std::byte{0});
+}
+
+call mailbox::deliver(call launches, scalar_argument& value) const {
+  value.arrives_at(on_host_->data());
+  if (!needs_read_) return launches;
+  call delivered([this, launch = std::move(launches.timed)] {
+    launch();
+    check_opencl(clEnqueueReadBuffer(queue_.get(), buffer_.get(), CL_FALSE, 0, largest_value,
+                                     on_host_->data(), 0, nullptr, nullptr));
+  });
+  // Else the read would fetch an earlier result after a kernel that did nothing.
+  delivered.poison = [this] {
+    check_opencl(clEnqueueWriteBuffer(queue_.get(), buffer_.get(), CL_TRUE, 0, largest_value,
+                                      on_host_->data(), 0, nullptr, nullptr));
+  };
+  return delivered;
+}
+
+}  // namespace clgauge::tuned

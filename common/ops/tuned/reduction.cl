@@ -1,0 +1,97 @@
+// The one reduction. A fold_*.cl file comes first and says what is reduced: each work-item adds
+// vectors to a `tally` and turns it into a partial of two words, and partials are combined. The
+// order never depends on timing, so every call gives the same bits. The host defines UNROLL and IS_DOT.
+
+// Work-item 0 gets the result.
+ulong2 combine_group(ulong2 own, __local ulong2* shared) {
+  const uint item = get_local_id(0);
+  for (uint count = GROUP; count > 1; count = (count + 1) / 2) {
+    const uint kept = (count + 1) / 2;
+    if (item >= kept && item < count) shared[item] = own;
+    group_barrier();
+    if (item + kept < count) own = combine(own, shared[item + kept]);
+  }
+  return own;
+}
+
+ulong2 combine_partials(__global ulong* partials, uint count, ulong2 neutral) {
+  for (uint index = get_local_id(0); index < count; index += GROUP) {
+#if SINGLE_PASS
+    const ulong2 next = (ulong2)(observe(partials + 2 * index), observe(partials + 2 * index + 1));
+#else
+    const ulong2 next = vload2(index, partials);
+#endif
+    neutral = combine(neutral, next);
+  }
+  return neutral;
+}
+
+#define ADD_VECTOR(index, is_partial)           \
+  add(&so_far, load(x, index, is_partial, n, pad), \
+      IS_DOT ? load(y, index, is_partial, n, pad) : (real_vector)(0), index, scalar)
+
+#define PARAMETERS                                                                            \
+  __global const REAL *restrict x_values, long x_first, long x_step,                          \
+      __global const REAL *restrict y_values, long y_first, long y_step, ulong scalar_bits, \
+      ulong n, ulong span, uint spans, __global ulong *partials, __global uint *tickets,      \
+      __global answer *result, ulong result_index
+
+KERNEL reduce(PARAMETERS) {
+  __local ulong2 shared[GROUP];
+  const operand x = {x_values, x_first, x_step};
+  const operand y = {y_values, y_first, y_step};
+  const REAL scalar = from_bits(scalar_bits);
+  const REAL pad = padding(x, n, scalar);
+  const ulong vectors = n * PARTS / WIDTH;
+  const ulong end = min((get_group_id(0) + 1) * span, vectors);
+  const bool leads = get_local_id(0) == 0;
+
+  tally so_far = empty_tally(pad);
+  ulong index = get_group_id(0) * span + get_local_id(0);
+#pragma unroll 1
+  for (; index + (UNROLL - 1) * GROUP < end; index += UNROLL * GROUP) {
+#pragma unroll
+    for (int step = 0; step < UNROLL; ++step) ADD_VECTOR(index + step * GROUP, false);
+  }
+#pragma unroll 1
+  for (; index < end; index += GROUP) ADD_VECTOR(index, false);
+  if (get_global_id(0) == get_global_size(0) - 1 && vectors * WIDTH < n * PARTS) {
+    ADD_VECTOR(vectors, true);
+  }
+  const ulong2 own = combine_group(to_partial(so_far, scalar), shared);
+  if (leads && spans == 1) result[result_index] = to_answer(own);
+
+#if SINGLE_PASS
+  // The work-group that finishes last combines the partials of all.
+  __local int is_last;
+  if (leads) {
+    is_last = 0;
+    if (spans > 1) {
+      publish(partials + 2 * get_group_id(0), own.x);
+      publish(partials + 2 * get_group_id(0) + 1, own.y);
+      device_fence();
+      is_last = take_ticket(tickets) == spans - 1;
+      device_fence();
+    }
+  }
+  group_barrier();
+  if (is_last) {
+    const ulong2 neutral = to_partial(empty_tally(pad), scalar);
+    const ulong2 all = combine_group(combine_partials(partials, spans, neutral), shared);
+    if (leads) result[result_index] = to_answer(all);
+  }
+#else
+  if (leads) vstore2(own, get_group_id(0), partials);
+#endif
+}
+
+#if !SINGLE_PASS
+KERNEL reduce_partials(PARAMETERS) {
+  __local ulong2 shared[GROUP];
+  const operand x = {x_values, x_first, x_step};
+  const REAL scalar = from_bits(scalar_bits);
+  const ulong2 neutral = to_partial(empty_tally(padding(x, n, scalar)), scalar);
+  const ulong2 all = combine_group(combine_partials(partials, spans, neutral), shared);
+  if (get_local_id(0) == 0) result[result_index] = to_answer(all);
+}
+#endif

@@ -1,0 +1,61 @@
+#include "ops/tuned/stream.hpp"
+
+#include "clgauge/opencl_errors.hpp"
+#include "ops/tuned/program.hpp"
+#include "ops/tuned/tuned.hpp"
+#include "stream.cl.hpp"
+
+namespace clgauge::tuned {
+namespace {
+
+kernel stream(const row& row, const std::string& formula, cl_ulong a_bits, const compute::buffer& x,
+              const compute::buffer& y) {
+  const tuning chosen = tuning::of(row);
+  const walk& shape = formula == "ZERO" ? chosen.fill : chosen.stream;
+  const std::size_t bytes = row.n * row.type->size;
+  const spans division(chosen, shape, bytes / chosen.vector_bytes);
+  // A line that has just been read is in the cache anyway.
+  const bool bypasses_cache = bytes >= chosen.bypass_cache_from && formula != "SAXPY";
+  return program(row, chosen, {stream_cl}, shape.group, chosen.vector_bytes)
+      .define("FORMULA", formula)
+      .define("UNROLL", shape.unroll)
+      .define("BYPASS_CACHE", bypasses_cache ? 1 : 0)
+      .launch("stream", division.count)
+      .arguments(x, y, a_bits, cl_ulong{row.n}, division.length);
+}
+
+/// Copying and zeroing do not care what the bytes mean, so all types share one program.
+row as_bare_words(const row& row) {
+  return as_words(row, row.n * row.type->size / sizeof(uint32_t));
+}
+
+}  // namespace
+
+implementation_options streaming_options() {
+  return with_tuning({}, [](const tuning& chosen) {
+    return std::vector{chosen.stream.least_span, chosen.own_copy_from, chosen.bypass_cache_from};
+  });
+}
+
+kernel copy_kernel(const row& row, const compute::buffer& x, const compute::buffer& y) {
+  return stream(as_bare_words(row), "COPY", 0, x, y);
+}
+
+call copy(const row& row, const compute::buffer& x, const compute::buffer& y) {
+  const std::size_t bytes = row.n * row.type->size;
+  if (bytes == 0 || bytes >= tuning::of(row).own_copy_from) return copy_kernel(row, x, y);
+  return [=, queue = row.device->queue()] {
+    check_opencl(
+        clEnqueueCopyBuffer(queue.get(), x.get(), y.get(), 0, 0, bytes, 0, nullptr, nullptr));
+  };
+}
+
+call zero_fill(const row& row, const compute::buffer& y) {
+  return stream(as_bare_words(row), "ZERO", 0, y, y);
+}
+
+call saxpy(const row& row, cl_ulong a_bits, const compute::buffer& x, const compute::buffer& y) {
+  return stream(row, "SAXPY", a_bits, x, y);
+}
+
+}  // namespace clgauge::tuned

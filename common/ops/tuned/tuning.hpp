@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+
+#include "clgauge/registry.hpp"
+
+namespace clgauge::tuned {
+
+enum class strategy {
+  cpu,              ///< One work-item for each contiguous chunk.
+  gpu,              ///< Work-groups never hear from each other within a launch.
+  gpu_single_pass,  ///< They do, so started ones must make progress and see each other's writes.
+};
+
+/// How a kernel that reads its input once divides it. A work-group takes one contiguous span.
+struct walk {
+  std::size_t group;            ///< Work-items in a work-group.
+  std::size_t unroll;           ///< Vectors that each has in flight.
+  std::size_t least_span;       ///< Bytes; less is not worth another work-group.
+  std::size_t groups_per_unit;  ///< At most this many for each compute unit.
+};
+
+/// How a kernel that holds a tile in registers shapes it.
+struct tile {
+  std::size_t group;
+  std::size_t item_bytes;  ///< What each work-item holds.
+
+  std::size_t bytes() const { return group * item_bytes; }
+};
+
+/// All that differs between devices. docs/tuning.md lists the values and `--tuning`.
+struct tuning {
+  tuned::strategy strategy;
+  bool has_ptx;
+  std::size_t compute_units;
+  std::size_t vector_bytes;
+  std::size_t scan_team;  ///< Work-items that scan together.
+
+  walk fill;
+  walk stream;
+  walk reduction;
+  tile scan;
+  tile select;
+  tile sort;
+
+  /// Outputs from this size on are written past the caches.
+  std::size_t bypass_cache_from;
+
+  /// Copies below this size are left to the driver, whose command is cheaper than a launch.
+  std::size_t own_copy_from;
+  std::size_t own_transfer_from;
+  std::size_t transfer_threads;
+  std::size_t transfer_chunk;
+
+  /// From the device's properties, then the row's `strategy` and `tuning`.
+  static tuning of(const row& row);
+};
+
+/// Adds the axes that `tuning::of` reads, and the sizes around which the tests probe.
+implementation_options with_tuning(implementation_options options,
+                                   std::vector<std::size_t> (*boundary_bytes)(const tuning&));
+
+}  // namespace clgauge::tuned
