@@ -15,26 +15,35 @@ namespace clgauge::ops {
 template <class T>
 using part_type = typename decltype(parts_of(std::span<T>()))::value_type;
 
-/// Fills in 1 and 3, with random signs for `random`. If their count is even, one becomes a 2, so
-/// that the total is odd and cannot be the 0 of a kernel that adds nothing.
+/// Fills in 1 and 3 with random signs, whatever the standard pattern: multiplied by these, any
+/// pattern's partial sums stay small.
+template <class Element>
+void fill_factors(std::span<Element> elements, const data_source& data) {
+  if (data.pattern == "real") return data.fill(elements);
+  tabulate(parts_of(elements), [=](uint64_t index) {
+    return static_cast<part_type<Element>>(static_cast<int>(data.bits(index) & 6) - 3);
+  });
+}
+
+/// Fills in 1 and 3, signed and ordered as the pattern says. If their count is even, one becomes a
+/// 2, so that the total is odd and cannot be the 0 of a kernel that adds nothing.
 template <class Element>
 void fill_summands(std::span<Element> elements, const data_source& data) {
-  if (data.pattern == "real") return data.fill(elements);
-  const auto values = parts_of(elements);
   using T = part_type<Element>;
+  const auto values = parts_of(elements);
+  const std::string& pattern = data.pattern;
   const std::size_t half = values.size() / 2;
-  const bool is_random = data.pattern == "random";
-  const bool is_negative = data.pattern == "negative";
-  const int first_half = data.pattern == "descending" ? 3 : 1;
-  const int second_half = data.pattern == "ascending" ? 3 : 1;
-  tabulate(values, [=](uint64_t index) {
-    const uint64_t bits = data.bits(index);
-    if (is_random) return static_cast<T>(static_cast<int>(bits & 6) - 3);
-    if (is_negative) return static_cast<T>(static_cast<int>(bits & 2) - 3);
-    return static_cast<T>(index < half ? first_half : second_half);
-  });
-  if (!values.empty() && values.size() % 2 == 0 && data.pattern != "equal") {
-    values[half] = static_cast<T>(is_negative ? -2 : 2);
+  if (pattern == "random" || pattern == "real") {
+    fill_factors(elements, data);
+  } else if (pattern == "negative") {
+    tabulate(values, [=](uint64_t i) { return static_cast<T>((data.bits(i) & 1) != 0 ? -1 : -3); });
+  } else {
+    const T first = pattern == "descending" ? 3 : 1;
+    const T second = pattern == "ascending" ? 3 : 1;
+    tabulate(values, [=](uint64_t index) { return index < half ? first : second; });
+  }
+  if (half > 0 && values.size() % 2 == 0 && pattern != "equal" && pattern != "real") {
+    values[half] = pattern == "negative" ? -2 : 2;
   }
 }
 

@@ -1,0 +1,3 @@
+__kernel void add_part(__global const T* part, __global T* result, ulong index) {
+  result[index] += *part;
+}
