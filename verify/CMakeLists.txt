@@ -13,6 +13,7 @@ if(CLGAUGE_PROGRAMS)
   set_target_properties(verify_suite PROPERTIES UNITY_BUILD ON)
   target_link_libraries(verify_suite PRIVATE clgauge::ops clgauge::verify)
   clgauge_optimise(0 verify_suite)
+  add_subdirectory(boost_defects)
 endif()
 
 if(CLGAUGE_TESTS)

@@ -24,10 +24,10 @@ class block {
 
   std::byte* elements = nullptr;  ///< Null in OpenCL memory.
   compute::buffer buffer;         ///< The elements alone; null outside OpenCL memory.
-  const std::size_t serial = ++count_;
+  const std::size_t serial = ++made;
 
  private:
-  static inline std::size_t count_ = 0;
+  static inline std::size_t made = 0;
 };
 
 /// Where an implementation wants its arguments. A peer with a runtime of its own brings one.

@@ -60,9 +60,9 @@ call sequence(std::vector<call> steps) {
 
 spans::spans(const tuning& tuning, const walk& walk, std::size_t vectors) {
   const std::size_t step = walk.group * walk.unroll;
-  const std::size_t wanted =
-      std::max({divide_up(vectors, tuning.compute_units * walk.groups_per_unit),
-                walk.least_span / tuning.vector_bytes, step});
+  const std::size_t even_share = divide_up(vectors, tuning.compute_units * walk.spans_per_unit);
+  const std::size_t wanted = std::max({std::min(even_share, walk.most_span / tuning.vector_bytes),
+                                       walk.least_span / tuning.vector_bytes, step});
   length = divide_up(wanted, step) * step;
   count = std::max<std::size_t>(divide_up(vectors, length), 1);
 }

@@ -15,6 +15,7 @@ ulong2 combine_group(ulong2 own, __local ulong2* shared) {
 }
 
 ulong2 combine_partials(__global ulong* partials, uint count, ulong2 neutral) {
+#pragma unroll 4
   for (uint index = get_local_id(0); index < count; index += GROUP) {
 #if SINGLE_PASS
     const ulong2 next = (ulong2)(observe(partials + 2 * index), observe(partials + 2 * index + 1));
@@ -71,7 +72,7 @@ KERNEL reduce(PARAMETERS) {
       publish(partials + 2 * get_group_id(0) + 1, own.y);
       device_fence();
       is_last = take_ticket(tickets) == spans - 1;
-      device_fence();
+      if (is_last) device_fence();
     }
   }
   group_barrier();

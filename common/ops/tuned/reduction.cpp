@@ -64,7 +64,7 @@ implementation_options reduction_options() {
   return with_tuning({.max_elements = (std::size_t{1} << 34) - 16}, [](const tuning& chosen) {
     const walk& shape = chosen.reduction;
     return std::vector{shape.least_span,
-                       shape.least_span * shape.groups_per_unit * chosen.compute_units};
+                       shape.least_span * shape.spans_per_unit * chosen.compute_units};
   });
 }
 

@@ -18,12 +18,14 @@ struct transfer {
   std::size_t bytes;
   bool is_upload;
 
-  /// Moves part of the buffer from or to `memory`, without waiting.
+  /// Moves part of the buffer from or to `memory`. Without `done` it waits, which is
+  /// the faster way through NVIDIA's driver for pageable memory.
   void enqueue(std::size_t offset, std::size_t count, std::byte* memory, cl_event* done) const {
     if (count == 0) return;
-    check_opencl(is_upload ? clEnqueueWriteBuffer(queue.get(), buffer.get(), CL_FALSE, offset,
-                                                  count, memory, 0, nullptr, done)
-                           : clEnqueueReadBuffer(queue.get(), buffer.get(), CL_FALSE, offset, count,
+    const cl_bool waits = done == nullptr ? CL_TRUE : CL_FALSE;
+    check_opencl(is_upload ? clEnqueueWriteBuffer(queue.get(), buffer.get(), waits, offset, count,
+                                                  memory, 0, nullptr, done)
+                           : clEnqueueReadBuffer(queue.get(), buffer.get(), waits, offset, count,
                                                  memory, 0, nullptr, done));
   }
 };
@@ -98,7 +100,7 @@ call fastest_way(const row& row, const compute::buffer& buffer, void* host, bool
   const transfer job{row.device->queue(), buffer, static_cast<std::byte*>(host),
                      row.n * row.type->size, is_upload};
   const tuning chosen = tuning::of(row);
-  if (job.bytes >= chosen.own_transfer_from) {
+  if (job.bytes >= (is_upload ? chosen.own_upload_from : chosen.own_download_from)) {
     if (chosen.strategy != strategy::cpu) return pinned_ring(row, chosen, job);
     if (reinterpret_cast<std::uintptr_t>(host) % chosen.vector_bytes == 0) {
       return through_kernel(row, job);
@@ -111,7 +113,7 @@ call fastest_way(const row& row, const compute::buffer& buffer, void* host, bool
 
 implementation_options transfer_options() {
   return with_tuning({.works_on_host = true}, [](const tuning& chosen) {
-    return std::vector{chosen.own_transfer_from, 4 * chosen.transfer_chunk};
+    return std::vector{chosen.own_upload_from, chosen.own_download_from};
   });
 }
 

@@ -14,10 +14,13 @@ namespace {
 
 constexpr std::size_t kib = 1 << 10;
 constexpr std::size_t mib = 1 << 20;
-constexpr std::size_t unlimited = 1 << 30;
 
 tuning for_cpu() {
-  const walk chunks{.group = 1, .unroll = 2, .least_span = 256 * kib, .groups_per_unit = 4};
+  const walk chunks{.group = 1,
+                    .unroll = 2,
+                    .spans_per_unit = 4,
+                    .least_span = 256 * kib,
+                    .most_span = max_count};
   const tile one_chunk{.group = 1, .item_bytes = 256 * kib};
   return {.strategy = strategy::cpu,
           .has_ptx = false,
@@ -32,30 +35,37 @@ tuning for_cpu() {
           .sort = one_chunk,
           .bypass_cache_from = 16 * mib,
           .own_copy_from = 512 * kib,
-          .own_transfer_from = 1 * mib,
+          .own_upload_from = 1 * mib,
+          .own_download_from = 1 * mib,
           .transfer_threads = 1,
           .transfer_chunk = 1 * mib};
 }
 
 /// Fits the 32 KiB of local memory that every device has.
 tuning for_any_gpu() {
-  return {
-      .strategy = strategy::gpu,
-      .has_ptx = false,
-      .compute_units = 1,
-      .vector_bytes = 16,
-      .scan_team = 8,
-      .fill = {.group = 256, .unroll = 1, .least_span = 4 * kib, .groups_per_unit = unlimited},
-      .stream = {.group = 256, .unroll = 1, .least_span = 4 * kib, .groups_per_unit = unlimited},
-      .reduction = {.group = 256, .unroll = 4, .least_span = 16 * kib, .groups_per_unit = 8},
-      .scan = {.group = 128, .item_bytes = 64},
-      .select = {.group = 128, .item_bytes = 64},
-      .sort = {.group = 256, .item_bytes = 32},
-      .bypass_cache_from = max_count,
-      .own_copy_from = 0,
-      .own_transfer_from = 2 * mib,
-      .transfer_threads = 8,
-      .transfer_chunk = 2 * mib};
+  const walk one_step{
+      .group = 256, .unroll = 1, .spans_per_unit = 1, .least_span = 1, .most_span = 1};
+  return {.strategy = strategy::gpu,
+          .has_ptx = false,
+          .compute_units = 1,
+          .vector_bytes = 16,
+          .scan_team = 8,
+          .fill = one_step,
+          .stream = one_step,
+          .reduction = {.group = 256,
+                        .unroll = 8,
+                        .spans_per_unit = 4,
+                        .least_span = 32 * kib,
+                        .most_span = 512 * kib},
+          .scan = {.group = 128, .item_bytes = 64},
+          .select = {.group = 128, .item_bytes = 64},
+          .sort = {.group = 256, .item_bytes = 32},
+          .bypass_cache_from = max_count,
+          .own_copy_from = 0,
+          .own_upload_from = 4 * mib,
+          .own_download_from = 16 * mib,
+          .transfer_threads = 12,
+          .transfer_chunk = 2 * mib};
 }
 
 /// Measured on an H100.
@@ -63,8 +73,8 @@ tuning for_nvidia() {
   tuning chosen = for_any_gpu();
   chosen.has_ptx = true;
   chosen.scan_team = 32;
-  chosen.scan = {.group = 256, .item_bytes = 128};
-  chosen.select = {.group = 256, .item_bytes = 128};
+  chosen.scan = {.group = 256, .item_bytes = 192};
+  chosen.select = {.group = 256, .item_bytes = 176};
   chosen.sort = {.group = 256, .item_bytes = 96};
   return chosen;
 }
@@ -80,7 +90,8 @@ const std::map<std::string, strategy>& strategies() {
 std::map<std::string, std::size_t*> parameters_of(tuning& chosen) {
   std::map<std::string, std::size_t*> all{{"bypass_cache_from", &chosen.bypass_cache_from},
                                           {"own_copy_from", &chosen.own_copy_from},
-                                          {"own_transfer_from", &chosen.own_transfer_from},
+                                          {"own_upload_from", &chosen.own_upload_from},
+                                          {"own_download_from", &chosen.own_download_from},
                                           {"transfer_threads", &chosen.transfer_threads},
                                           {"transfer_chunk", &chosen.transfer_chunk}};
   for (const auto& [name, walk] : std::map<std::string, walk*>{
@@ -88,7 +99,8 @@ std::map<std::string, std::size_t*> parameters_of(tuning& chosen) {
     all.insert({{name + ".group", &walk->group},
                 {name + ".unroll", &walk->unroll},
                 {name + ".least_span", &walk->least_span},
-                {name + ".groups_per_unit", &walk->groups_per_unit}});
+                {name + ".most_span", &walk->most_span},
+                {name + ".spans_per_unit", &walk->spans_per_unit}});
   }
   for (const auto& [name, tile] : std::map<std::string, tile*>{
            {"scan", &chosen.scan}, {"select", &chosen.select}, {"sort", &chosen.sort}}) {

@@ -14,10 +14,11 @@ enum class strategy {
 
 /// How a kernel that reads its input once divides it. A work-group takes one contiguous span.
 struct walk {
-  std::size_t group;            ///< Work-items in a work-group.
-  std::size_t unroll;           ///< Vectors that each has in flight.
-  std::size_t least_span;       ///< Bytes; less is not worth another work-group.
-  std::size_t groups_per_unit;  ///< At most this many for each compute unit.
+  std::size_t group;           ///< Work-items in a work-group.
+  std::size_t unroll;          ///< Vectors that each has in flight.
+  std::size_t spans_per_unit;  ///< Aimed at for each compute unit, within the next two.
+  std::size_t least_span;      ///< Bytes; less is not worth another work-group.
+  std::size_t most_span;       ///< More would leave units idle while the last spans finish.
 };
 
 /// How a kernel that holds a tile in registers shapes it.
@@ -48,7 +49,8 @@ struct tuning {
 
   /// Copies below this size are left to the driver, whose command is cheaper than a launch.
   std::size_t own_copy_from;
-  std::size_t own_transfer_from;
+  std::size_t own_upload_from;
+  std::size_t own_download_from;
   std::size_t transfer_threads;
   std::size_t transfer_chunk;
 
