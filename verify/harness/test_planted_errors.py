@@ -141,9 +141,10 @@ def test_known_failures_excuse_no_other_row_and_point_out_one_that_passes():
         (b"# rows\ndrops_last\n", "known.txt:2: 'drops_last' needs a reason"),
         (b"drops_( why\n", "known.txt:1: 'drops_(' is not a regular expression"),
         ("drops_last why\n".encode("utf-16"), "save it as UTF-8"),
+        (b"# rows\rdrops_last why\r", "save it with LF or CRLF"),
         (b"#" * 2**21, "over the limit"),
     ],
-    ids=["no reason", "bad pattern", "UTF-16", "huge"],
+    ids=["no reason", "bad pattern", "UTF-16", "CR", "huge"],
 )
 def test_a_bad_file_of_known_failures_is_refused(content, cause):
     Path("known.txt").write_bytes(content)
