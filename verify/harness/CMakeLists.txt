@@ -38,3 +38,9 @@ foreach(file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES
     LABELS harness ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
+
+# Only with `ctest --build-config thorough`.
+add_test(NAME soak COMMAND ${CLGAUGE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/soak.py
+  CONFIGURATIONS thorough)
+set_tests_properties(soak PROPERTIES
+  LABELS soak ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")

@@ -44,3 +44,8 @@ def test_a_known_defect_skips_unless_strict_and_excuses_no_driver_error(pocl):
     assert run("verify_suite", *flags, "--strict", env=pocl).status == 1
     result = run("verify_suite", *flags, env=pocl | with_fault("fail_one_launch"))
     assert result.status == 1 and "CL_OUT_OF_RESOURCES" in result.stdout
+
+
+def test_a_known_defect_may_be_a_count_that_opencl_refuses(pocl):
+    result = run("verify_suite", "--gtest_filter=search.boost_int32", "--sizes=0", env=pocl)
+    assert result.status == 0 and "known defect" in result.stdout
