@@ -3,7 +3,7 @@
 
 examples:
   scripts/calibrate_gate.py false-alarms --gates 100
-  scripts/calibrate_gate.py planted --gates 20
+  scripts/calibrate_gate.py planted --gates 20 --exact
   scripts/calibrate_gate.py planted --slowdown 3 --threshold 2% -- --device=gpu
   scripts/calibrate_gate.py stored RUNS/same-*.json
   scripts/calibrate_gate.py speed
@@ -14,8 +14,10 @@ Flags after -- go to perf_suite. docs/gate-method.md holds the results.
 import argparse
 import itertools
 import json
+import os
 import random
 import shlex
+import socket
 import statistics
 import subprocess
 import sys
@@ -25,6 +27,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+RELAY = "--relay"
+WORKER_CHANNEL = 3
 
 
 @dataclass
@@ -91,13 +96,16 @@ class Experiment:
         rows = "--benchmark_filter=^(max_element|copy_on_device)/boost/"
         self.run_gates([], [], [rows, "--sizes=2^12,2^16,2^20"])
 
+    def slowed_by(self, percent: int) -> list[str]:
+        """The words to put before a suite's command."""
+        if self.options.exact:
+            return [sys.executable, "-S", __file__, RELAY, str(1 + percent / 100)]
+        library = self.options.build / "libclgauge_faults.so"
+        return ["env", f"LD_PRELOAD={library}", f"CLGAUGE_FAULT=slow:{percent}"]
+
     def planted(self) -> None:
-        preload = ["env", f"LD_PRELOAD={self.options.build / 'libclgauge_faults.so'}"]
-        self.run_gates(
-            [*preload, "CLGAUGE_FAULT=slow:0"],
-            [*preload, f"CLGAUGE_FAULT=slow:{self.options.slowdown}"],
-            ["--benchmark_filter=^max_element/boost/", "--sizes=2^24"],
-        )
+        rows = ["--benchmark_filter=^max_element/boost/", "--sizes=2^24"]
+        self.run_gates(self.slowed_by(0), self.slowed_by(self.options.slowdown), rows)
 
     def scaled_copy(self, file: Path, scale: float) -> Path:
         results = json.loads(file.read_text())
@@ -156,6 +164,24 @@ class Experiment:
             print(f"10,000 rows x {repetitions}, {size:.0f} MB a file: median {seconds:.2f} s")
 
 
+def relay(scale: float, suite: list[str]) -> None:
+    """Stands between perf_gate and a suite, and scales the times that the suite measures."""
+    gate = socket.socket(fileno=os.dup(WORKER_CHANNEL))
+    ours, theirs = socket.socketpair()
+    os.dup2(theirs.fileno(), WORKER_CHANNEL)
+    with subprocess.Popen(suite, pass_fds=[WORKER_CHANNEL]), ours, ours.makefile("rb") as answers:
+        theirs.close()
+        os.close(WORKER_CHANNEL)
+        requests = gate.makefile("rb")
+        for answer in map(json.loads, answers):
+            if "seconds" in answer:
+                answer["seconds"] *= scale
+            gate.sendall(json.dumps(answer).encode() + b"\n")
+            if not (request := requests.readline()):
+                break
+            ours.sendall(request)
+
+
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -169,11 +195,16 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     experiments = parser.add_subparsers(dest="experiment", required=True)
     same = experiments.add_parser("false-alarms", help="run: a build against itself, six rows")
     planted = experiments.add_parser("planted", help="run: max_element/boost at 2^24, slowed")
-    for live, gates, time_limit in (same, 100, "24s"), (planted, 20, "36s"):
+    for live, gates, time_limit in (same, 100, "20s+"), (planted, 20, "36s"):
         live.add_argument("--gates", type=int, default=gates)
         live.add_argument("--threshold", default="5%")
         live.add_argument("--time_limit", default=time_limit)
     planted.add_argument("--slowdown", type=int, default=10, help="in percent")
+    planted.add_argument(
+        "--exact",
+        action="store_true",
+        help="scale the measured times instead of delaying the driver, which busy cores prolong",
+    )
     stored = experiments.add_parser("stored", help="compare: runs of one unchanged program")
     stored.add_argument("files", nargs="+", type=Path, help="in the order that they were run")
     stored.add_argument("--row", default="max_element/16777216", help="the start of a row to slow")
@@ -182,6 +213,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def main() -> None:
+    if sys.argv[1:2] == [RELAY]:
+        return relay(float(sys.argv[2]), sys.argv[3:])
     dashes = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options = parse(sys.argv[1:dashes])
     with tempfile.TemporaryDirectory() as scratch:
