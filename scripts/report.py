@@ -1017,11 +1017,15 @@ def overview_html(results: Results) -> Iterator[Html]:
             best = standing.best
             settings = standing.panel.unusual_settings
             job = joined(best.run.label, best.implementation, best.type, count(best.n), settings)
+            failures = sum(
+                r.operation == best.operation and r.run is best.run for r in results.failed
+            )
+            warning = tag("b", f" · {failures:,} failed" if failures else "", class_="failed")
             value = rate_text(best) or duration(best.seconds)
             yield tag(
                 "div",
                 link_to(best.operation, best.operation),
-                tag("small", job, title=best.name),
+                tag("small", job, warning, title=best.name),
                 track_html(standing, widest, results.looks) if best.bytes else tag("div"),
                 tag("span", value, " ", tag("b", share_text(best)), class_="value"),
                 class_="standing more" if best.operation == previous else "standing",

@@ -24,6 +24,7 @@ def run_script(perf_gate, tmp_path, monkeypatch):
     (root / "scripts").mkdir(parents=True)
     monkeypatch.chdir(root)
     shutil.copy(Path(__file__).parents[2] / "scripts/gate", "scripts")
+    shutil.copytree(Path(__file__).parents[2] / "scripts/lib", "scripts/lib")
     Path("scripts/build").write_text(
         '#!/bin/sh -e\ncd "$(dirname "$0")/.."\n'
         f"install -D suite build/perf_suite\nln -sf '{perf_gate}' build/perf_gate\n"

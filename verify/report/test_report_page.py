@@ -59,6 +59,7 @@ def test_failures_come_first_and_have_no_rate(report):
     opening = page.text[: page.text.index("Best of each operation")]
     for fact in ("Card", "1 of 2 rows failed", "got 3, expected 4", "--sizes=7", "no double"):
         assert fact in opening
+    assert "sum boost · int32 · 1 · 1 failed" in page.text
     assert "failed" in page.plots[BANDWIDTH].words
     assert len(page.plots[BANDWIDTH].curves(BOOST)[1]) == 1
 
