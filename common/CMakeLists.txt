@@ -32,7 +32,12 @@ file(GLOB_RECURSE ops_sources CONFIGURE_DEPENDS ops/*.cpp)
 file(GLOB_RECURSE ops_kernels CONFIGURE_DEPENDS ops/*.cl)
 add_library(clgauge_ops_archive STATIC ${ops_sources})
 target_link_libraries(clgauge_ops_archive PUBLIC clgauge_core)
-set_target_properties(clgauge_ops_archive PROPERTIES CLGAUGE_BUILT_IN ON)
+# Each file costs seconds before its own code does. The operations stay apart all the same, so
+# that editing one compiles one, and cannot change how another's timed code is inlined.
+file(GLOB tuned_sources ops/tuned/*.cpp)
+set_source_files_properties(${tuned_sources} PROPERTIES UNITY_GROUP tuned)
+set_target_properties(clgauge_ops_archive PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_MODE GROUP CLGAUGE_BUILT_IN ON)
 target_precompile_headers(clgauge_ops_archive PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/ops/precompiled.hpp>")
 clgauge_embed_kernels(clgauge_ops_archive ${ops_kernels})

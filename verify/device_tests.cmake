@@ -15,3 +15,12 @@ foreach(shard RANGE 1 ${shards})
     LABELS device COST 100 FAIL_REGULAR_EXPRESSION "${nothing_passed}"
     ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
 endforeach()
+
+# A CPU never picks these strategies by itself.
+foreach(strategy gpu gpu_single_pass)
+  add_test(NAME verify_suite_${strategy} COMMAND verify_suite --gtest_brief=1
+    --gtest_filter=*tuned* --strategy=${strategy} --types=int32,float64,complex64
+    --max_size=600000)
+  set_tests_properties(verify_suite_${strategy} PROPERTIES
+    LABELS device COST 80 FAIL_REGULAR_EXPRESSION "${nothing_passed}")
+endforeach()

@@ -6,16 +6,39 @@ target_link_libraries(clgauge_whole_writes PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIB
 
 find_program(CLGAUGE_OCLGRIND oclgrind)
 
-# add_oclgrind_test(NAME verify_suite flags... [CONFIGURATIONS thorough])
-function(add_oclgrind_test name)
-  add_test(NAME oclgrind_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run
-    $<TARGET_FILE:verify_suite> --gtest_brief=1 ${ARGN})
-  set_tests_properties(oclgrind_${name} PROPERTIES
-    LABELS oclgrind COST 50 FAIL_REGULAR_EXPRESSION "${nothing_passed}"
-    ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
-  if(NOT CLGAUGE_OCLGRIND)
-    set_tests_properties(oclgrind_${name} PROPERTIES DISABLED ON)
+# add_oclgrind_test(NAME FILTER [RACES_ONLY] [FLAGS ...] QUICK ... THOROUGH ...)
+# The quick flags are for every run of the tests, and the thorough ones for `ctest -C thorough`.
+function(add_oclgrind_test name filter)
+  cmake_parse_arguments(PARSE_ARGV 2 given RACES_ONLY "" "FLAGS;QUICK;THOROUGH")
+  set(command ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:verify_suite>
+    --gtest_brief=1 --gtest_filter=${filter} --input=random ${given_FLAGS})
+  if(given_RACES_ONLY)
+    list(INSERT command 1 --races_only)
   endif()
+  add_test(NAME oclgrind_${name} COMMAND ${command} --types=int32,complex64 ${given_QUICK})
+  add_test(NAME oclgrind_${name}_thorough CONFIGURATIONS thorough
+    COMMAND ${command} ${given_THOROUGH})
+  set_tests_properties(oclgrind_${name} oclgrind_${name}_thorough PROPERTIES
+    LABELS oclgrind COST 50 FAIL_REGULAR_EXPRESSION "${nothing_passed}"
+    DISABLED $<NOT:$<BOOL:${CLGAUGE_OCLGRIND}>>
+    ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 
-add_oclgrind_test(kernel --gtest_filter=*.kernel_* --sizes=1,300 --input=random)
+add_oclgrind_test(kernel *.kernel_* QUICK --sizes=1,33 THOROUGH --sizes=1,33,300)
+
+# 4500 elements are more than two tiles, and the last is a partial one.
+foreach(strategy gpu gpu_single_pass)
+  add_oclgrind_test(${strategy} *.tuned_* FLAGS --strategy=${strategy}
+    QUICK --sizes=4500 --calls=1 THOROUGH --sizes=1,4500)
+endforeach()
+
+# Small chunks, so that a few elements take the paths of many.
+string(JOIN + small_chunks fill.least_span=1024 stream.least_span=1024 reduction.least_span=1024
+  scan.item_bytes=1024 select.item_bytes=1024 sort.item_bytes=1024
+  own_copy_from=1 bypass_cache_from=2048)
+set(cpu FLAGS --strategy=cpu --tuning=${small_chunks}
+  QUICK --sizes=3,1100 THOROUGH --sizes=1,3,255,256,257,1100,4500)
+# Oclgrind 21.10 loses track of initialised values in these kernels' swizzles of wide vectors.
+set(with_swizzles *_scan.tuned_*:dotc.tuned_*:dotu.tuned_*)
+add_oclgrind_test(cpu *.tuned_*-${with_swizzles} ${cpu})
+add_oclgrind_test(cpu_swizzles ${with_swizzles} RACES_ONLY ${cpu})

@@ -28,6 +28,8 @@ cl_int then_rewrite(cl_int status, cl_command_queue queue, cl_mem buffer) {
 
 }  // namespace
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): they vary with the headers.
+
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                             size_t size, const void* from, cl_uint waits, const cl_event* wait_list,
                             cl_event* event) {
@@ -54,3 +56,5 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
 
 // A new buffer would inherit what Oclgrind knew of a released one. The tests' buffers are small.
 cl_int clReleaseMemObject(cl_mem /*buffer*/) { return CL_SUCCESS; }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
