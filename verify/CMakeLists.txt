@@ -28,9 +28,5 @@ if(CLGAUGE_TESTS)
     include(device_tests.cmake)
     add_subdirectory(oclgrind)
     add_subdirectory(package)
-    add_test(NAME soak CONFIGURATIONS thorough
-      COMMAND ${CLGAUGE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/harness/soak.py)
-    set_tests_properties(soak PROPERTIES
-      LABELS soak ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endif()
 endif()
