@@ -145,7 +145,7 @@ def test_a_full_stdout_is_reported_and_the_file_still_saved():
 
 
 def test_a_wrong_result_of_stock_boost_compute_fails_its_row(pocl):
-    result = perf("^max_element/(boost|std)/", "--sizes=16777217", "--input=ascending", env=pocl)
+    result = perf("^max_element/(boost|tuned)/", "--sizes=16777217", "--input=ascending", env=pocl)
     [(row, message)] = result.errors.items()
     assert result.status == 1 and row.startswith("max_element/boost/")
     assert "expected index 16777216" in message

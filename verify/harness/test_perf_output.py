@@ -137,16 +137,16 @@ def compare(*arguments):
     return {row["name"]: row for row in strict_json(Path("diff.json").read_text())}
 
 
-def test_compare_py_runs_its_u_test_and_sets_std_against_boost():
+def test_compare_py_runs_its_u_test_and_sets_tuned_against_boost():
     for name in "old", "new":
-        flags = ["--benchmark_filter=^max_element/(boost|std)/int32/", "--sizes=1000"]
+        flags = ["--benchmark_filter=^max_element/(boost|tuned)/int32/", "--sizes=1000"]
         assert run("perf_suite", *flags, f"--benchmark_out={name}.json").status == 0
     row = compare("benchmarks", "old.json", "new.json")[
         "max_element/boost/int32/n:1000/manual_time"
     ]
     assert row["utest"]["have_optimal_repetitions"] and 0 < row["utest"]["time_pvalue"] <= 1
-    rows = compare("filters", "new.json", "max_element/boost", "max_element/std")
-    row = rows["[max_element/boost vs. max_element/std]/int32/n:1000/manual_time"]
+    rows = compare("filters", "new.json", "max_element/boost", "max_element/tuned")
+    row = rows["[max_element/boost vs. max_element/tuned]/int32/n:1000/manual_time"]
     assert len(row["measurements"]) == 9
 
 

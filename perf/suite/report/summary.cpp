@@ -76,8 +76,9 @@ std::string standing_of_tuned(const contest& entries, const limits& best) {
   }
   if (const auto limit = best.find(tuned->row.data_path);
       limit != best.end() && !tuned->row.may_fit_in_cache && tuned->row.bytes > 0) {
-    text += fmt::format(" {:.0f}% of limit,",
-                        100 * tuned->bytes_per_second() / limit->second->bytes_per_second());
+    const double share = tuned->bytes_per_second() / limit->second->bytes_per_second();
+    text += limit->second == tuned ? " sets the limit,"
+                                   : fmt::format(" {:.0f}% of limit,", 100 * share);
   }
   return text.empty() ? "" : "  | tuned:" + text.substr(0, text.size() - 1);
 }
