@@ -160,9 +160,10 @@ struct positive_first {
   inout<T> x;
 
   void reference() {
-    const std::size_t others = std::ranges::partition(x.expected, is_positive).size();
-    x.any_order(0, x.size() - others);
-    x.any_order(x.size() - others, x.size());
+    const auto others = std::partition(x.expected.begin(), x.expected.end(), is_positive);
+    const auto count = static_cast<std::size_t>(others - x.expected.begin());
+    x.any_order(0, count);
+    x.any_order(count, x.size());
   }
   auto on_host() const {
     return [this] { std::ranges::sort(x.span(), std::greater()); };
