@@ -12,7 +12,8 @@ if(CLGAUGE_PROGRAMS)
   add_executable(verify_suite ${ops_tests})
   set_target_properties(verify_suite PROPERTIES UNITY_BUILD ON)
   target_link_libraries(verify_suite PRIVATE clgauge::ops clgauge::verify)
-  clgauge_optimise(0 verify_suite)
+  # The linker takes the operations' inline references from these files, so they stay optimised.
+  clgauge_optimise(2 verify_suite)
   add_subdirectory(boost_defects)
 endif()
 

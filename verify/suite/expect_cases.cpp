@@ -32,17 +32,19 @@ std::optional<std::string> listed_reason(const row& row) {
 }
 
 /// A wrong result, or a count that OpenCL refuses. Any other error is the driver's.
-bool may_be_librarys_fault(const std::exception& error) {
+bool may_be_librarys_fault(const row& row, const std::exception& error) {
   const auto* opencl = dynamic_cast<const compute::opencl_error*>(&error);
   if (opencl == nullptr) return dynamic_cast<const wrong_result*>(&error) != nullptr;
   const cl_int code = opencl->error_code();
+  // No device is too small for so few elements, so the library asked for a wrong amount.
+  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE) return row.n < 1024;
   return code == CL_INVALID_GLOBAL_WORK_SIZE || code == CL_INVALID_BUFFER_SIZE ||
          code == CL_INVALID_VALUE;
 }
 
 std::optional<std::string> excuse_for(const row& row, const std::exception& error) {
   if (const auto reason = listed_reason(row)) return "known failure: " + *reason;
-  if (!may_be_librarys_fault(error)) return std::nullopt;
+  if (!may_be_librarys_fault(row, error)) return std::nullopt;
   const auto cause = settings::current().is_strict ? std::nullopt : known_defect(row);
   return cause ? std::optional("known defect: " + *cause) : std::nullopt;
 }

@@ -11,9 +11,6 @@ namespace {
 
 constexpr std::size_t radix = 256;
 
-/// Up to this many keys, comparing all pairs beats a pass for each digit.
-constexpr std::size_t few_keys = 256;
-
 /// There is one pass for each byte, so an even number, and the keys end where they began.
 struct sort_job {
   const clgauge::row& row;
@@ -91,6 +88,8 @@ call sort(const row& row, const compute::buffer& keys) {
   const tuning chosen = tuning::of(row);
   const bool on_cpu = chosen.strategy == strategy::cpu;
   const std::size_t bytes = row.n * row.type->size;
+  // Up to this many keys, comparing all pairs beats a pass for each digit.
+  const std::size_t few_keys = on_cpu ? 32 : 256;
   program built(row, chosen,
                 on_cpu ? std::vector{sort_keys_cl, sort_cpu_cl}
                        : std::vector{sort_keys_cl, teams_cl, look_back_cl, sort_gpu_cl},

@@ -53,10 +53,10 @@ tuning for_any_gpu() {
           .fill = one_step,
           .stream = one_step,
           .reduction = {.group = 256,
-                        .unroll = 8,
-                        .spans_per_unit = 4,
-                        .least_span = 32 * kib,
-                        .most_span = 512 * kib},
+                        .unroll = 4,
+                        .spans_per_unit = 8,
+                        .least_span = 16 * kib,
+                        .most_span = 256 * kib},
           .scan = {.group = 128, .item_bytes = 64},
           .select = {.group = 128, .item_bytes = 64},
           .sort = {.group = 256, .item_bytes = 32},
@@ -73,6 +73,11 @@ tuning for_nvidia() {
   tuning chosen = for_any_gpu();
   chosen.has_ptx = true;
   chosen.scan_team = 32;
+  chosen.reduction = {.group = 512,
+                      .unroll = 4,
+                      .spans_per_unit = 4,
+                      .least_span = 32 * kib,
+                      .most_span = 256 * kib};
   chosen.scan = {.group = 256, .item_bytes = 192};
   chosen.select = {.group = 256, .item_bytes = 176};
   chosen.sort = {.group = 256, .item_bytes = 96};

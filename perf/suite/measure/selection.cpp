@@ -36,6 +36,12 @@ std::vector<std::size_t> sizes_of(const operation_entry& operation, const suite_
   return sizes;
 }
 
+/// The sizes that a GPU needs would take the host most of the run, and show nothing new.
+bool is_wasted_on_host(const row& row, const implementation_entry& implementation) {
+  return !row.device->is_cpu() && !implementation.options.memory->device_side->is_on_device &&
+         row.operation->sizes.empty() && row.n > 1 << 24;
+}
+
 }  // namespace
 
 void for_each_row(const suite_options& options, device& device,
@@ -45,6 +51,7 @@ void for_each_row(const suite_options& options, device& device,
   std::size_t count = 0;
   const auto visit_implementations = [&](row row) {
     for (const implementation_entry* implementation : row.operation->implementations) {
+      if (options.sizes.empty() && is_wasted_on_host(row, *implementation)) continue;
       row.implementation = implementation;
       for (const auto& values : combinations(implementation->options.axes, options, device)) {
         if (++count > max_rows) {
