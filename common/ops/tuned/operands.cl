@@ -15,6 +15,6 @@ real_vector load(operand from, ulong index, bool is_partial, ulong n, REAL pad) 
     return gather(from.values, from.first, from.step, index, is_partial ? n : ULONG_MAX, pad);
   }
   __global const REAL* start = from.values + from.first * PARTS;
-  return ACCESS == ALIGNED ? ((__global const real_vector*)start)[index]
+  return ACCESS == ALIGNED ? load_once((__global const real_vector*)start + index)
                            : VECTOR_OF(vload)(index, start);
 }

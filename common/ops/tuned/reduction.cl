@@ -44,13 +44,17 @@ KERNEL reduce(PARAMETERS) {
   const REAL scalar = from_bits(scalar_bits);
   const REAL pad = padding(x, n, scalar);
   const ulong vectors = n * PARTS / WIDTH;
-  const ulong end = min((get_group_id(0) + 1) * span, vectors);
+  // A lone work-item reads one contiguous span. Work-groups take turns instead, so that together
+  // they move through memory in order.
+  const ulong start = get_group_id(0) * (GROUP == 1 ? span : UNROLL * GROUP);
+  const ulong stride = (GROUP == 1 ? 1 : (ulong)spans) * UNROLL * GROUP;
+  const ulong end = GROUP == 1 ? min(start + span, vectors) : vectors;
   const bool leads = get_local_id(0) == 0;
 
   tally so_far = empty_tally(pad);
-  ulong index = get_group_id(0) * span + get_local_id(0);
+  ulong index = start + get_local_id(0);
 #pragma unroll 1
-  for (; index + (UNROLL - 1) * GROUP < end; index += UNROLL * GROUP) {
+  for (; index + (UNROLL - 1) * GROUP < end; index += stride) {
 #pragma unroll
     for (int step = 0; step < UNROLL; ++step) ADD_VECTOR(index + step * GROUP, false);
   }

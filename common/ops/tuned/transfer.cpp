@@ -51,8 +51,7 @@ class pinned_ring {
  public:
   pinned_ring(const row& row, const tuning& chosen, transfer job)
       : job_(std::move(job)),
-        threads_(std::min(
-            {chosen.transfer_threads, host_threads(), divide_up(job_.bytes, least_chunk)})),
+        threads_(std::min({chosen.transfer_threads, host_threads(), useful_threads(job_)})),
         chunk_(std::min(chosen.transfer_chunk,
                         std::max(least_chunk, std::bit_floor(job_.bytes / threads_ / 4)))),
         slots_(std::make_shared<pinned_bytes>(*row.device, 2 * threads_ * chunk_)) {}
@@ -65,6 +64,13 @@ class pinned_ring {
  private:
   /// Smaller ones cost more in commands than they gain.
   static constexpr std::size_t least_chunk = 512 << 10;
+
+  /// Reading pageable memory is the faster direction, so a short upload gains less from a thread
+  /// than it takes to wake one.
+  static std::size_t useful_threads(const transfer& job) {
+    const std::size_t chunks = divide_up(job.bytes, least_chunk);
+    return job.is_upload ? std::min(chunks, std::max<std::size_t>(4, chunks / 16)) : chunks;
+  }
 
   struct in_flight {
     compute::event done;

@@ -34,9 +34,9 @@ tuning for_cpu() {
           .select = one_chunk,
           .sort = one_chunk,
           .bypass_cache_from = 16 * mib,
-          .own_copy_from = 512 * kib,
-          .own_upload_from = 1 * mib,
-          .own_download_from = 1 * mib,
+          .own_copy_from = 8 * mib,
+          .own_upload_from = 8 * mib,
+          .own_download_from = 8 * mib,
           .transfer_threads = 1,
           .transfer_chunk = 1 * mib};
 }
@@ -64,7 +64,7 @@ tuning for_any_gpu() {
           .own_copy_from = 0,
           .own_upload_from = 4 * mib,
           .own_download_from = 16 * mib,
-          .transfer_threads = 12,
+          .transfer_threads = 14,
           .transfer_chunk = 2 * mib};
 }
 

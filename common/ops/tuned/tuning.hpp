@@ -12,7 +12,7 @@ enum class strategy {
   gpu_single_pass,  ///< They do, so started ones must make progress and see each other's writes.
 };
 
-/// How a kernel that reads its input once divides it. A work-group takes one contiguous span.
+/// How a kernel that reads its input once divides it into spans, one for each work-group.
 struct walk {
   std::size_t group;           ///< Work-items in a work-group.
   std::size_t unroll;          ///< Vectors that each has in flight.

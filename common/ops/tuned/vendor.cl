@@ -27,6 +27,15 @@
 // and unrolling them takes CPU drivers minutes.
 #define UNROLLED _Pragma("unroll")
 
+// For data that are read once, and so need no place in the first-level cache.
+real_vector load_once(__global const real_vector* address) {
+  uint x, y, z, w;
+  asm("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+      : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+      : "l"(address));
+  return AS(VECTOR_OF(REAL), (uint4)(x, y, z, w));
+}
+
 // A team is a warp here, so it needs no barrier and no local memory.
 void team_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
 
@@ -76,6 +85,7 @@ void device_fence(void) { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 #else
 
 #define UNROLLED
+#define load_once(address) (*(address))
 
 void team_barrier(void) { group_barrier(); }
 
