@@ -50,6 +50,7 @@ struct left_out_row {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(left_out_row, name, reason)
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it misreads the noexcept members of nlohmann::json.
 struct greeting {
   int protocol = protocol_version;
   nlohmann::json context;  ///< Flat: the keys that the suite adds to its JSON's context.
