@@ -16,7 +16,7 @@ install(DIRECTORY common/clgauge TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY common/ops DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge
   FILES_MATCHING PATTERN *.hpp PATTERN precompiled.hpp EXCLUDE PATTERN tuned EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES third_party/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/third_party)
+install(DIRECTORY third_party TYPE DOC)
 
 get_target_property(peer_libraries clgauge_ops_archive LINK_LIBRARIES)
 include(CMakePackageConfigHelpers)
