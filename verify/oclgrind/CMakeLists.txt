@@ -35,7 +35,7 @@ endforeach()
 # Small chunks, so that a few elements take the paths of many.
 string(JOIN + small_chunks fill.least_span=1024 stream.least_span=1024 reduction.least_span=1024
   scan.item_bytes=1024 select.item_bytes=1024 sort.item_bytes=1024
-  own_copy_from=1 bypass_cache_from=2048)
+  own_fill_from=1 own_copy_from=1 bypass_cache_from=2048)
 set(cpu FLAGS --strategy=cpu --tuning=${small_chunks}
   QUICK --sizes=3,1100 THOROUGH --sizes=1,3,255,256,257,1100,4500)
 # Oclgrind 21.10 loses track of initialised values in these kernels' swizzles of wide vectors.

@@ -2,15 +2,34 @@
 // vectors to a `tally` and turns it into a partial of two words, and partials are combined. The
 // order never depends on timing, so every call gives the same bits. The host defines UNROLL and IS_DOT.
 
+#if HAS_PTX
+// Lane 0 gets the result of the first `count` lanes.
+ulong2 combine_warp(ulong2 own, uint count) {
+  const uint lane = get_local_id(0) % 32;
+  UNROLLED for (uint gap = 16; gap > 0; gap /= 2) {
+    const ulong2 other = (ulong2)(bits_of_lane(own.x, 8, lane + gap), bits_of_lane(own.y, 8, lane + gap));
+    if (lane + gap < count) own = combine(own, other);
+  }
+  return own;
+}
+#endif
+
 // Work-item 0 gets the result.
 ulong2 combine_group(ulong2 own, __local ulong2* shared) {
   const uint item = get_local_id(0);
+#if HAS_PTX
+  own = combine_warp(own, 32);
+  if (item % 32 == 0) shared[item / 32] = own;
+  group_barrier();
+  if (item < 32) own = combine_warp(shared[item % (GROUP / 32)], GROUP / 32);
+#else
   for (uint count = GROUP; count > 1; count = (count + 1) / 2) {
     const uint kept = (count + 1) / 2;
     if (item >= kept && item < count) shared[item] = own;
     group_barrier();
     if (item + kept < count) own = combine(own, shared[item + kept]);
   }
+#endif
   return own;
 }
 

@@ -51,7 +51,15 @@ call copy(const row& row, const compute::buffer& x, const compute::buffer& y) {
 }
 
 call zero_fill(const row& row, const compute::buffer& y) {
-  return stream(as_bare_words(row), "ZERO", 0, y, y);
+  const std::size_t bytes = row.n * row.type->size;
+  if (bytes == 0 || bytes >= tuning::of(row).own_fill_from) {
+    return stream(as_bare_words(row), "ZERO", 0, y, y);
+  }
+  return [=, size = row.type->size, queue = row.device->queue()] {
+    const cl_ulong zero = 0;
+    check_opencl(
+        clEnqueueFillBuffer(queue.get(), y.get(), &zero, size, 0, bytes, 0, nullptr, nullptr));
+  };
 }
 
 call saxpy(const row& row, cl_ulong a_bits, const compute::buffer& x, const compute::buffer& y) {

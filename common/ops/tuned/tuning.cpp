@@ -34,6 +34,7 @@ tuning for_cpu() {
           .select = one_chunk,
           .sort = one_chunk,
           .bypass_cache_from = 16 * mib,
+          .own_fill_from = 32 * kib,
           .own_copy_from = 8 * mib,
           .own_upload_from = 8 * mib,
           .own_download_from = 8 * mib,
@@ -61,11 +62,12 @@ tuning for_any_gpu() {
           .select = {.group = 128, .item_bytes = 64},
           .sort = {.group = 256, .item_bytes = 32},
           .bypass_cache_from = max_count,
+          .own_fill_from = 0,
           .own_copy_from = 0,
-          .own_upload_from = 4 * mib,
+          .own_upload_from = 2 * mib,
           .own_download_from = 16 * mib,
           .transfer_threads = 14,
-          .transfer_chunk = 2 * mib};
+          .transfer_chunk = 4 * mib};
 }
 
 /// Measured on an H100.
@@ -94,6 +96,7 @@ const std::map<std::string, strategy>& strategies() {
 
 std::map<std::string, std::size_t*> parameters_of(tuning& chosen) {
   std::map<std::string, std::size_t*> all{{"bypass_cache_from", &chosen.bypass_cache_from},
+                                          {"own_fill_from", &chosen.own_fill_from},
                                           {"own_copy_from", &chosen.own_copy_from},
                                           {"own_upload_from", &chosen.own_upload_from},
                                           {"own_download_from", &chosen.own_download_from},

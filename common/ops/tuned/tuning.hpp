@@ -47,7 +47,8 @@ struct tuning {
   /// Outputs from this size on are written past the caches.
   std::size_t bypass_cache_from;
 
-  /// Copies below this size are left to the driver, whose command is cheaper than a launch.
+  /// Jobs below these sizes are left to the driver, whose own command starts sooner.
+  std::size_t own_fill_from;
   std::size_t own_copy_from;
   std::size_t own_upload_from;
   std::size_t own_download_from;
