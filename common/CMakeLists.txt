@@ -6,10 +6,6 @@ target_include_directories(clgauge_support PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(clgauge_support PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clgauge_support PUBLIC fmt::fmt)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  # Else its fmt/core.h has no fmt::format.
-  target_compile_definitions(clgauge_support PUBLIC FMT_DEPRECATED_HEAVY_CORE)
-endif()
 target_link_libraries(clgauge_support PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> Threads::Threads)
 set_target_properties(clgauge_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Optimising the option parser doubles its compile time and gains nothing.

@@ -1,6 +1,6 @@
 #include "clgauge/axis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clgauge/device.hpp"
 #include "clgauge/support/quantities.hpp"

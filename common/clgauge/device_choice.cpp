@@ -1,7 +1,7 @@
 #include "clgauge/device_choice.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/compute/system.hpp>

@@ -1,6 +1,6 @@
 #include "clgauge/element_type.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "clgauge/feasibility.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "clgauge/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "clgauge/opencl_errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <boost/compute/exception/opencl_error.hpp>

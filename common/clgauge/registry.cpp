@@ -1,6 +1,6 @@
 #include "clgauge/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "clgauge/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

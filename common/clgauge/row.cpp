@@ -1,6 +1,6 @@
 #include "clgauge/row.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 // What a driver itself costs, and the device's arithmetic.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -3,7 +3,7 @@
 // Data whose sums are exact in any order, so that one dropped element fails at any size, and the
 // error bound for the `real` input, whose sums are not. docs/verification.md derives both.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

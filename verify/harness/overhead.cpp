@@ -2,7 +2,7 @@
 // work. The two take turns, and each figure is the median over the rounds.
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

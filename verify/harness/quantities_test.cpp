@@ -1,6 +1,6 @@
 #include "clgauge/support/quantities.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <random>

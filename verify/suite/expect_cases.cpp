@@ -1,6 +1,6 @@
 #include "suite/expect_cases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "suite/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clgauge/device_choice.hpp"
 

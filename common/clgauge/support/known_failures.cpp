@@ -1,6 +1,6 @@
 #include "clgauge/support/known_failures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

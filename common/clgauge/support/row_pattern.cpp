@@ -1,6 +1,6 @@
 #include "clgauge/support/row_pattern.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

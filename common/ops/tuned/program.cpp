@@ -1,6 +1,6 @@
 #include "ops/tuned/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "vectors.cl.hpp"
 #include "vendor.cl.hpp"

@@ -1,6 +1,6 @@
 #include "ops/tuned/tuning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <map>

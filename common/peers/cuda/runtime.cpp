@@ -1,6 +1,6 @@
 #include "peers/cuda/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/compute/platform.hpp>
 #include <cstring>

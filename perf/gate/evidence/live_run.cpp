@@ -1,6 +1,6 @@
 #include "gate/evidence/live_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "gate/evidence/result_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "gate/evidence/stored_runs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

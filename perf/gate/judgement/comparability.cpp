@@ -1,6 +1,6 @@
 #include "gate/judgement/comparability.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clgauge/support/errors.hpp"
 #include "gate/judgement/verdict.hpp"

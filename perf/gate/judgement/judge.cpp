@@ -1,6 +1,6 @@
 #include "gate/judgement/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

@@ -1,7 +1,7 @@
 #include "suite/measure/command_log.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "suite/measure/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/compute/platform.hpp>
 #include <boost/version.hpp>

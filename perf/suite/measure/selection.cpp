@@ -1,6 +1,6 @@
 #include "suite/measure/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "suite/measure/stopwatch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

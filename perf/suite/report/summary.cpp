@@ -1,6 +1,6 @@
 #include "suite/report/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -117,7 +117,9 @@ std::string summary(const std::vector<outcome>& verified, bool all_sizes) {
       })) {
     text += "* may fit in cache, so this need not be memory bandwidth\n";
   }
-  text += "\nGB/s by implementation (speed against boost)\n";
+  const bool has_boost = std::ranges::any_of(
+      contests, [](const contest& entries) { return entry_of(entries, "boost") != nullptr; });
+  text += fmt::format("\nGB/s by implementation{}\n", has_boost ? " (speed against boost)" : "");
   for (const contest& entries : contests) {
     text += fmt::format("{:<{}}{}{}{}\n", entries[0]->row.problem, width,
                         entries[0]->row.may_fit_in_cache && entries[0]->row.bytes > 0 ? '*' : ' ',
