@@ -159,9 +159,16 @@ class Experiment:
                     for index in range(repetitions)
                 ]
                 file.write_text(json.dumps({"benchmarks": entries}, indent=2))
+            before = children_cpu_seconds()
             seconds = statistics.median(self.gate("compare", *files).seconds for _ in range(5))
+            cpu = (children_cpu_seconds() - before) / 5
             size = files[0].stat().st_size / 1e6
-            print(f"10,000 rows x {repetitions}, {size:.0f} MB a file: median {seconds:.2f} s")
+            print(f"10,000 rows x {repetitions}, {size:.0f} MB: {seconds:.2f} s, CPU {cpu:.2f} s")
+
+
+def children_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def relay(scale: float, suite: list[str]) -> None:
