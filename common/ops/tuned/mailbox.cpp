@@ -1,12 +1,26 @@
 #include "ops/tuned/mailbox.hpp"
 
+#include <cstring>
+
 #include "clgauge/opencl_errors.hpp"
+#include "mailbox.cl.hpp"
 #include "ops/tuned/nvidia.hpp"
 
 namespace clgauge::tuned {
 namespace {
 
 constexpr std::size_t largest_value = sizeof(cl_ulong);
+
+/// OpenCL does not promise that a kernel's write shows in a mapping that stays open, so try it.
+bool shows_kernel_writes(device& device, const compute::buffer& buffer, std::byte* mapped) {
+  constexpr cl_ulong word = 0x0123456789ABCDEF;
+  std::memset(mapped, 0, sizeof word);
+  compute::kernel post = device.program(std::string(mailbox_cl.text), "").create_kernel("post");
+  post.set_args(buffer, word);
+  device.queue().enqueue_task(post);
+  opencl_memory.wait(device.queue());
+  return std::memcmp(mapped, &word, sizeof word) == 0;
+}
 
 }  // namespace
 
@@ -15,8 +29,8 @@ mailbox::mailbox(device& device) : queue_(device.queue()) {
   if (const auto shared = nvidia::buffer_on_host(device, largest_value)) {
     buffer_ = *shared;
     on_host_ = std::make_unique<pinned_bytes>(device, buffer_);
-    needs_read_ = false;
-    return;
+    needs_read_ = !shows_kernel_writes(device, buffer_, on_host_->data());
+    if (!needs_read_) return;
   }
   buffer_ = compute::buffer(device.context(), largest_value);
   on_host_ = std::make_unique<pinned_bytes>(device, largest_value);

@@ -1,0 +1,1 @@
+__kernel void post(__global ulong* mailbox, ulong word) { *mailbox = word; }
