@@ -20,7 +20,10 @@ clgauge_embed_kernels(clgauge_perf suite/measure/evict.cl)
 
 if(CLGAUGE_PROGRAMS)
   add_executable(perf_suite)
-  target_link_libraries(perf_suite PRIVATE clgauge::ops clgauge::perf)
+  # The operations first: the linker keeps the first copy of an inline function, and theirs are the
+  # fully optimised ones.
+  target_link_libraries(perf_suite PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,clgauge_ops_archive>" clgauge::perf)
   clgauge_record_revision(perf_suite)
   add_subdirectory(gate)
 endif()

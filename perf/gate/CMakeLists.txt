@@ -7,5 +7,4 @@ add_executable(perf_gate command_line.cpp main.cpp)
 target_link_libraries(perf_gate PRIVATE clgauge_gate CLI11::CLI11 Threads::Threads)
 
 set_target_properties(clgauge_gate perf_gate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-clgauge_optimise(1 clgauge_gate)
-clgauge_optimise(0 perf_gate)
+clgauge_optimise(1 clgauge_gate perf_gate)

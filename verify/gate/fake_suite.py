@@ -2,7 +2,8 @@
 
 Each argument is ROW=SECONDS, or ROW=wrong, crash, hang or garble. FAKE_SCALE scales all times,
 FAKE_DEVICE names the device, and FAKE_LOG is a file that gets a line for each request. With that
-log, ROW=SECONDS~SECONDS gives the two times to one process after another in turn.
+log, ROW=SECONDS~SECONDS gives the two times to one process after another in turn, and
+FAKE_LOSES_DEVICE gives all processes after the first pair another device.
 """
 
 import json
@@ -26,6 +27,8 @@ def greet(names: list[str]) -> None:
     texts = dict.fromkeys(keys, "") | {"data_path": "link", "reproduce": "--sizes=1"}
     row = texts | {"n": 1, "bytes": 8, "items": 1, "flops": 0, "may_fit_in_cache": True}
     context = {"clgauge_schema": 1, "device": os.environ.get("FAKE_DEVICE", "fake")}
+    if "FAKE_LOSES_DEVICE" in os.environ and " close " in LOG.read_text():
+        context["device"] = "another"
     rows = [row | {"name": name} for name in names]
     left_out = [{"name": "huge", "reason": "needs 9 TiB"}]
     say({"protocol": 1, "context": context, "rows": rows, "left_out": left_out})

@@ -139,3 +139,10 @@ def test_a_signal_ends_the_suites_and_reports_what_there_is(perf_gate, requests,
     assert process.returncode == 128 + number
     assert not survivors(requests)
     assert b"pair 1, 2 undecided" in os.read(screen, 1 << 16)
+
+
+def test_a_fresh_pair_on_another_device_fails_the_row(gate, requests, monkeypatch):
+    monkeypatch.setenv("FAKE_LOSES_DEVICE", "1")
+    result = gate("run", *sides("a=1", "a=1"))
+    assert result.returncode != 0
+    assert "device has changed" in result.stdout + result.stderr

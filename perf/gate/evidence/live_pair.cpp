@@ -68,7 +68,11 @@ void live_pair::restart() { workers_ = {}; }
 
 void live_pair::on_side(std::size_t index, const step& action) try {
   std::unique_ptr<worker::client>& suite = workers_[index];
-  if (!suite) suite = std::make_unique<worker::client>(commands_[index], timeout_seconds_);
+  if (!suite) {
+    suite = std::make_unique<worker::client>(commands_[index], timeout_seconds_);
+    std::optional<worker::greeting>& first = first_greetings_[index];
+    suite->expect_same_context(first ? *first : first.emplace(suite->hello()));
+  }
   action(*suite, index);
 } catch (const std::runtime_error& error) {
   throw side_failure(index, error.what());

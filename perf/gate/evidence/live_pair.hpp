@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -49,6 +50,7 @@ class live_pair {
   std::array<std::vector<std::string>, 2> commands_;
   double timeout_seconds_;
   std::array<std::unique_ptr<worker::client>, 2> workers_;
+  std::array<std::optional<worker::greeting>, 2> first_greetings_;
   std::mt19937 coin_{std::random_device{}()};
 };
 
