@@ -46,8 +46,11 @@ ulong2 combine_partials(__global ulong* partials, uint count, ulong2 neutral) {
   return neutral;
 }
 
-#define ADD_VECTOR(index, is_partial)           \
-  add(&so_far, load(x, index, is_partial, n, pad), \
+// A tally must meet its vectors in order, so each of a lone work-item's streams has its own.
+#define TALLIES (GROUP == 1 ? UNROLL : 1)
+
+#define ADD_VECTOR(which, index, is_partial)               \
+  add(&tallies[which], load(x, index, is_partial, n, pad), \
       IS_DOT ? load(y, index, is_partial, n, pad) : (real_vector)(0), index, scalar)
 
 #define PARAMETERS                                                                            \
@@ -63,26 +66,29 @@ KERNEL reduce(PARAMETERS) {
   const REAL scalar = from_bits(scalar_bits);
   const REAL pad = padding(x, n, scalar);
   const ulong vectors = n * PARTS / WIDTH;
-  // A lone work-item reads one contiguous span. Work-groups take turns instead, so that together
-  // they move through memory in order.
-  const ulong start = get_group_id(0) * (GROUP == 1 ? span : UNROLL * GROUP);
-  const ulong stride = (GROUP == 1 ? 1 : (ulong)spans) * UNROLL * GROUP;
-  const ulong end = GROUP == 1 ? min(start + span, vectors) : vectors;
+  const walk way = walk_over(vectors, span);
   const bool leads = get_local_id(0) == 0;
 
-  tally so_far = empty_tally(pad);
-  ulong index = start + get_local_id(0);
-#pragma unroll 1
-  for (; index + (UNROLL - 1) * GROUP < end; index += stride) {
+  tally tallies[TALLIES];
 #pragma unroll
-    for (int step = 0; step < UNROLL; ++step) ADD_VECTOR(index + step * GROUP, false);
+  for (int each = 0; each < TALLIES; ++each) tallies[each] = empty_tally(pad);
+  ulong index = way.index;
+#pragma unroll 1
+  for (; index + (UNROLL - 1) * way.spacing < way.steps_end; index += way.stride) {
+#pragma unroll
+    for (int step = 0; step < UNROLL; ++step) {
+      ADD_VECTOR(step % TALLIES, index + step * way.spacing, false);
+    }
   }
 #pragma unroll 1
-  for (; index < end; index += GROUP) ADD_VECTOR(index, false);
+  for (index += way.skip; index < way.end; index += GROUP) ADD_VECTOR(TALLIES - 1, index, false);
   if (get_global_id(0) == get_global_size(0) - 1 && vectors * WIDTH < n * PARTS) {
-    ADD_VECTOR(vectors, true);
+    ADD_VECTOR(TALLIES - 1, vectors, true);
   }
-  const ulong2 own = combine_group(to_partial(so_far, scalar), shared);
+  ulong2 own = to_partial(tallies[0], scalar);
+#pragma unroll
+  for (int each = 1; each < TALLIES; ++each) own = combine(own, to_partial(tallies[each], scalar));
+  own = combine_group(own, shared);
   if (leads && spans == 1) result[result_index] = to_answer(own);
 
 #if SINGLE_PASS

@@ -7,21 +7,25 @@ KERNEL stream(__global const real_vector* x, __global real_vector* y, ulong a_bi
               ulong span) {
   const REAL a = from_bits(a_bits);
   const ulong vectors = n / WIDTH;
-  const ulong end = min((get_group_id(0) + 1) * span, vectors);
-  ulong index = get_group_id(0) * span + get_local_id(0);
+  const walk way = walk_over(vectors, span);
+  ulong index = way.index;
 #pragma unroll 1
-  for (; index + (UNROLL - 1) * GROUP < end; index += UNROLL * GROUP) {
+  for (; index + (UNROLL - 1) * way.spacing < way.steps_end; index += way.stride) {
     real_vector results[UNROLL];
 #pragma unroll
     for (int step = 0; step < UNROLL; ++step) {
-      results[step] = FORMULA(a, x[index + step * GROUP], y[index + step * GROUP]);
+      results[step] = FORMULA(a, x[index + step * way.spacing], y[index + step * way.spacing]);
     }
 #pragma unroll
-    for (int step = 0; step < UNROLL; ++step) store_vector(results[step], y + index + step * GROUP);
+    for (int step = 0; step < UNROLL; ++step) {
+      store_vector(results[step], y + index + step * way.spacing);
+    }
   }
 #if UNROLL > 1
 #pragma unroll 1
-  for (; index < end; index += GROUP) store_vector(FORMULA(a, x[index], y[index]), y + index);
+  for (index += way.skip; index < way.end; index += GROUP) {
+    store_vector(FORMULA(a, x[index], y[index]), y + index);
+  }
 #endif
   if (get_global_id(0) == 0 && vectors * WIDTH < n) {
     store_part((__global REAL*)y, vectors, n,

@@ -59,3 +59,32 @@ REAL sum_of_lanes(real_vector vector) {
   for (int lane = 1; lane < WIDTH; ++lane) sum += lanes.lane[lane];
   return sum;
 }
+
+#ifdef UNROLL
+// A work-item's way through memory. While `index + (UNROLL - 1) * spacing < steps_end`, it takes a
+// step of UNROLL vectors, `spacing` apart, and advances by `stride`. Then it moves on by `skip` and
+// takes single vectors, GROUP apart, up to `end`.
+typedef struct {
+  ulong index;
+  ulong spacing;
+  ulong stride;
+  ulong steps_end;
+  ulong skip;
+  ulong end;
+} walk;
+
+walk walk_over(ulong vectors, ulong span) {
+#if GROUP == 1
+  // A core fetches several distant streams faster than one.
+  const ulong start = get_group_id(0) * span;
+  const ulong end = min(start + span, vectors);
+  const ulong part = (end - start) / UNROLL;
+  return (walk){start, part, 1, start + UNROLL * part, (UNROLL - 1) * part, end};
+#else
+  // Work-groups take turns, so that together they move through memory in order.
+  const ulong step = UNROLL * GROUP;
+  return (walk){get_group_id(0) * step + get_local_id(0), GROUP, get_num_groups(0) * step, vectors, 0,
+                vectors};
+#endif
+}
+#endif
