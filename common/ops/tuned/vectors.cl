@@ -78,7 +78,10 @@ walk walk_over(ulong vectors, ulong span) {
   // A core fetches several distant streams faster than one.
   const ulong start = get_group_id(0) * span;
   const ulong end = min(start + span, vectors);
-  const ulong part = (end - start) / UNROLL;
+  // Streams that are whole pages apart can stall each other tenfold, so the 64 vectors of a page
+  // are kept out of step.
+  const ulong share = (end - start) / UNROLL;
+  const ulong part = UNROLL == 1 || share < 128 ? share : share / 64 * 64 - 21;
   return (walk){start, part, 1, start + UNROLL * part, (UNROLL - 1) * part, end};
 #else
   // Work-groups take turns, so that together they move through memory in order.
