@@ -7,6 +7,8 @@ set(programs perf_suite verify_suite perf_gate)
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs})
 install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
+install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge
+  PATTERN __pycache__ EXCLUDE)
 
 foreach(library support core ops_archive ops worker perf verify)
   set_target_properties(clgauge_${library} PROPERTIES EXPORT_NAME ${library})

@@ -1,13 +1,12 @@
-import importlib.util
+import importlib
 import sys
 from types import SimpleNamespace
 
 import pytest
 from report_files import SCRIPT, Page
 
-spec = importlib.util.spec_from_file_location("clgauge_report", SCRIPT)
-tool = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(tool)
+sys.path.insert(0, str(SCRIPT.parent))
+tool = importlib.import_module("clgauge_report.command")
 
 
 @pytest.fixture
