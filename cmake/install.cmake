@@ -17,6 +17,8 @@ endforeach()
 install(DIRECTORY common/clgauge TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY common/ops DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge
   FILES_MATCHING PATTERN *.hpp PATTERN precompiled.hpp EXCLUDE PATTERN tuned EXCLUDE)
+# The dot products describe their operands with it.
+install(FILES common/ops/tuned/tuned.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge/ops/tuned)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY third_party TYPE DOC)
 

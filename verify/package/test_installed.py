@@ -165,6 +165,18 @@ def test_racing_a_built_in_operation(consumer, flags):
     assert {name.split("/")[1] for name in rows} >= {"boost", "kernel", "mine", "std"}
 
 
+def test_installed_headers_include_only_installed_ones(prefix):
+    include = prefix / "include"
+    wanted = {
+        name
+        for header in include.rglob("*.hpp")
+        for name in re.findall(r'#include "(.*)"', header.read_text())
+    }
+    assert "ops/exact_sums.hpp" in wanted
+    places = include, include / "clgauge"
+    assert {name for name in wanted if not any((at / name).exists() for at in places)} == set()
+
+
 def test_own_axes_and_lengths(consumer):
     flags = ["--benchmark_filter=blend", "--sizes=100", "--taps=3,40", "--options=-DBIAS=0.125f"]
     rows = timed_rows(consumer / "features_perf", *flags)
