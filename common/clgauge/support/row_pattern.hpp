@@ -10,6 +10,9 @@ namespace clgauge {
 /// What Google Benchmark appends to each row's name. Patterns see it.
 inline constexpr const char* name_suffix = "/manual_time";
 
+/// The name as the console shows it, without `name_suffix`.
+std::string short_name(const std::string& row_name);
+
 /// A POSIX extended regular expression that may match anywhere in a row's name: the dialect of
 /// `--benchmark_filter`.
 class row_pattern {

@@ -27,7 +27,7 @@ void mark_missing(judged_row& row, const side& candidate, const rules& rules) {
   if (reason == candidate.left_out.end()) reason = candidate.left_out.find(short_name(row.name));
   if (reason != candidate.left_out.end()) row.notes.push_back({"left out", reason->second});
   row.fails_gate = std::ranges::none_of(
-      rules.may_be_missing, [&](const row_pattern& pattern) { return selects(pattern, row.name); });
+      rules.may_be_missing, [&](const row_pattern& pattern) { return pattern.matches(row.name); });
   if (!row.fails_gate) row.notes.push_back({"allowed to be missing"});
 }
 
@@ -56,7 +56,7 @@ judged_row judge_row(const std::string& name, const both_sides& sides, const met
     mark_missing(row, sides.candidate, rules);
     return row;
   }
-  const std::optional<std::string> excuse = excuse_for(name, rules);
+  const std::optional<std::string> excuse = rules.excused.reason_for(name);
   if (candidate->failure) {
     row.kind = verdict::failed;
     row.notes.push_back({"candidate", *candidate->failure});
@@ -89,7 +89,7 @@ judged_row judge_row(const std::string& name, const both_sides& sides, const met
 void add_notes(judgement& result, const method& method, const rules& rules) {
   const auto any_row = [&](const auto& test) { return std::ranges::any_of(result.rows, test); };
   for (const row_threshold& rule : rules.row_thresholds) {
-    if (any_row([&](const judged_row& row) { return selects(rule.pattern, row.name); })) continue;
+    if (any_row([&](const judged_row& row) { return rule.pattern.matches(row.name); })) continue;
     result.notes.push_back({"no row matches this threshold's pattern", rule.pattern.text()});
   }
   if (any_row([](const judged_row& row) { return row.change && row.change->spread_is_assumed; })) {

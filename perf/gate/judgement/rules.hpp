@@ -26,13 +26,5 @@ struct rules {
   bool allow_no_common_rows = false;
 };
 
-/// The name as perf_suite lists it, without what Google Benchmark appends.
-std::string short_name(const std::string& row_name);
-
-/// A pattern may be written for the name with or without Google Benchmark's suffix.
-bool selects(const row_pattern& pattern, const std::string& row_name);
-
 double threshold_for(const std::string& row_name, const rules& rules);
-std::optional<std::string> excuse_for(const std::string& row_name, const rules& rules);
-
 }  // namespace clgauge::gate
