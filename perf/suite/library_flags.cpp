@@ -1,7 +1,6 @@
 #include "suite/library_flags.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -43,11 +42,7 @@ class flag_list {
 
   /// The library would print its usage and exit 0 for a value that is not one of `choices`.
   std::string choice(const std::string& name, const std::vector<std::string>& choices) {
-    std::string value = lower_case(trim(get(name, choices.front())));
-    if (std::ranges::count(choices, value) == 0) {
-      throw bad_value("--benchmark_" + name, value,
-                      fmt::format("expected one of {}", fmt::join(choices, ", ")));
-    }
+    std::string value = parse_choice("--benchmark_" + name, get(name, choices.front()), choices);
     set(name, value);
     return value;
   }
@@ -80,11 +75,8 @@ double settle_min_time(flag_list& flags) {
 
 void settle_repetitions(flag_list& flags) {
   const std::string given = flags.get("repetitions", default_repetitions);
-  const auto counts = parse_integers("--benchmark_repetitions", given);
-  if (counts.size() != 1 || counts[0] < 1 || counts[0] > 1'000'000) {
-    throw bad_value("--benchmark_repetitions", given, "expected one number from 1 to 1000000");
-  }
-  flags.set("repetitions", std::to_string(counts[0]));
+  flags.set("repetitions",
+            std::to_string(parse_positive("--benchmark_repetitions", given, 1'000'000)));
 }
 
 }  // namespace

@@ -29,14 +29,7 @@ Exit status: 0 every row ran and held; 1 a wrong result or a device error; 2 it 
 flag choice_flag(const std::string& name, const std::vector<std::string>& choices, std::string help,
                  const std::function<void(const std::string&)>& apply) {
   return {name, fmt::format("{}", fmt::join(choices, "|")), std::move(help),
-          [=](const std::string& text) {
-            const std::string value = lower_case(trim(text));
-            if (std::ranges::count(choices, value) == 0) {
-              throw bad_value("--" + name, text,
-                              fmt::format("expected one of {}", fmt::join(choices, ", ")));
-            }
-            apply(value);
-          }};
+          [=](const std::string& text) { apply(parse_choice("--" + name, text, choices)); }};
 }
 
 void refuse_contradictions(const options& chosen) {

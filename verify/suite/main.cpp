@@ -50,12 +50,6 @@ void register_paired_tests(const suite_options& options) {
   }
 }
 
-std::int64_t parse_positive(const std::string& flag, const std::string& text, std::int64_t most) {
-  const auto values = parse_integers(flag, text);
-  if (values.size() == 1 && values[0] >= 1 && values[0] <= most) return values[0];
-  throw bad_value(flag, text, fmt::format("expected one number from 1 to {}", most));
-}
-
 command_line describe_flags(settings& given) {
   using text = const std::string&;
   const std::string name = std::filesystem::path(given.program).filename();

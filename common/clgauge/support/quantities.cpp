@@ -1,6 +1,7 @@
 #include "clgauge/support/quantities.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -145,6 +146,19 @@ std::vector<std::int64_t> parse_integers(const std::string& flag, const std::str
     }
   }
   return each_once(flag, std::move(values));
+}
+
+std::int64_t parse_positive(const std::string& flag, const std::string& text, std::int64_t most) {
+  const auto values = parse_integers(flag, text);
+  if (values.size() == 1 && values[0] >= 1 && values[0] <= most) return values[0];
+  throw bad_value(flag, text, fmt::format("expected one number from 1 to {}", most));
+}
+
+std::string parse_choice(const std::string& flag, const std::string& text,
+                         const std::vector<std::string>& choices) {
+  std::string value = lower_case(trim(text));
+  if (std::ranges::count(choices, value) > 0) return value;
+  throw bad_value(flag, text, fmt::format("expected one of {}", fmt::join(choices, ", ")));
 }
 
 }  // namespace clgauge

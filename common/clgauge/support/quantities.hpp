@@ -29,4 +29,11 @@ std::vector<std::string> parse_list(const std::string& flag, const std::string& 
 /// A list of "4096", "-3", "64K", "1e6", "2^20", "2^24+1" or doubling ranges such as "2^10..2^28".
 std::vector<std::int64_t> parse_integers(const std::string& flag, const std::string& text);
 
+/// One whole number from 1 to `most`.
+std::int64_t parse_positive(const std::string& flag, const std::string& text, std::int64_t most);
+
+/// One of `choices`, typed in any letter case.
+std::string parse_choice(const std::string& flag, const std::string& text,
+                         const std::vector<std::string>& choices);
+
 }  // namespace clgauge
