@@ -144,9 +144,7 @@ void array_argument::check_output() {
       throw wrong_result(fmt::format("{} was written outside its result: {}", label_, *fault));
     }
   }
-  if (const auto fault = check_guards(*timed_, bytes(), type_)) {
-    throw wrong_result(fmt::format("{} {}", label_, *fault));
-  }
+  expect_intact_guards();
 }
 
 void array_argument::check_input() {
@@ -158,8 +156,12 @@ void array_argument::expect_unchanged(const char* fault) {
   if (const auto difference = exact.compare(0, slice(initial_, 0, size_))) {
     throw wrong_result(fmt::format("{} {}: {}", label_, fault, *difference));
   }
-  if (const auto overrun = check_guards(*timed_, bytes(), type_)) {
-    throw wrong_result(fmt::format("{} {}", label_, *overrun));
+  expect_intact_guards();
+}
+
+void array_argument::expect_intact_guards() {
+  if (const auto fault = check_guards(*timed_, bytes(), type_)) {
+    throw wrong_result(fmt::format("{} {}", label_, *fault));
   }
 }
 

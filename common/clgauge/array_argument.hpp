@@ -57,6 +57,7 @@ class array_argument : public argument {
   std::span<const std::byte> slice(const host_bytes& copy, std::size_t first,
                                    std::size_t last) const;
   void expect_unchanged(const char* fault);
+  void expect_intact_guards();
 
   role role_;
   std::size_t size_;

@@ -20,7 +20,6 @@ struct axis_value {
   std::string text;
 
   bool is_shown() const { return !axis->hides_default || text != axis->values.front(); }
-  bool operator==(const axis_value&) const = default;
 };
 
 /// One implementation of one operation, with every parameter fixed.

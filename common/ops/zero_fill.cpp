@@ -8,7 +8,8 @@
 
 namespace clgauge::ops {
 
-// This is clEnqueueFillBuffer, which takes any count.
+// This is clEnqueueFillBuffer, whose count is not cut to 32 bits by Boost.Compute. A driver that
+// cuts it fails the row.
 CLGAUGE_IMPLEMENTATION(zero_fill, boost, .max_elements = SIZE_MAX) {
   return [&] { compute::fill(op.y.begin(), op.y.end(), T{0}, queue); };
 }
