@@ -10,11 +10,11 @@ install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
 install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge
   PATTERN __pycache__ EXCLUDE)
 
-foreach(library support core ops_archive ops worker perf verify)
+foreach(library support model core ops_archive ops worker perf verify)
   set_target_properties(clgauge_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS clgauge_${library} EXPORT clgauge)
 endforeach()
-install(DIRECTORY common/clgauge TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY common/include/clgauge TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY common/ops DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge
   FILES_MATCHING PATTERN *.hpp PATTERN precompiled.hpp EXCLUDE PATTERN tuned EXCLUDE)
 # The dot products describe their operands with it.

@@ -1,39 +1,56 @@
-# Plumbing that needs no OpenCL, so that perf_gate can use it too.
-file(GLOB support_sources CONFIGURE_DEPENDS clgauge/support/*.cpp)
-add_library(clgauge_support STATIC ${support_sources})
-target_compile_features(clgauge_support PUBLIC cxx_std_20)
-target_include_directories(clgauge_support PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_definitions(clgauge_support PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clgauge_support PUBLIC fmt::fmt)
-target_link_libraries(clgauge_support PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> Threads::Threads)
-set_target_properties(clgauge_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# Optimising the option parser doubles its compile time and gains nothing.
-set_source_files_properties(clgauge/support/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# clgauge_add_layer(NAME FOLDER): the library clgauge_NAME, from the sources in FOLDER.
+#
+# Code can include "FOLDER/file.hpp" only if it links that library, because each folder is reached
+# through an include path of its own. So dependencies cannot point the wrong way.
+function(clgauge_add_layer name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(clgauge_${name} STATIC ${sources})
+  set(include_path ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${include_path})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${include_path}/${folder} SYMBOLIC)
+  target_include_directories(clgauge_${name} PUBLIC $<BUILD_INTERFACE:${include_path}>)
+  # The libraries' headers take longer to compile than our files do, so those are compiled together.
+  set_target_properties(clgauge_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
 
-# The operation model. Boost.Compute's headers take longer to compile than these files do, so they
-# are compiled together.
-file(GLOB core_sources CONFIGURE_DEPENDS clgauge/*.cpp)
-add_library(clgauge_core STATIC ${core_sources})
+clgauge_add_layer(support support)
+target_compile_features(clgauge_support PUBLIC cxx_std_20)
+target_compile_definitions(clgauge_support PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clgauge_support PUBLIC fmt::fmt Boost::headers
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+clgauge_optimise(1 clgauge_support)
+# Optimising the option parser doubles its compile time and gains nothing.
+set_source_files_properties(support/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+clgauge_add_layer(model model)
+target_link_libraries(clgauge_model PUBLIC
+  clgauge_support $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+clgauge_optimise(1 clgauge_model)
+
+clgauge_add_layer(worker worker)
+target_link_libraries(clgauge_worker PUBLIC clgauge_model)
+clgauge_optimise(0 clgauge_worker)
+
+clgauge_add_layer(core engine)
 add_library(clgauge::core ALIAS clgauge_core)
-set_target_properties(clgauge_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(clgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
-target_link_libraries(clgauge_core PUBLIC clgauge_support Boost::headers OpenCL::OpenCL
+target_link_libraries(clgauge_core PUBLIC clgauge_model OpenCL::OpenCL Threads::Threads
   ${CMAKE_DL_LIBS})
 
 # The built-in operations and their peers. Nothing refers to them, since they register themselves,
 # so clgauge::ops links the whole archive.
-file(GLOB_RECURSE ops_sources CONFIGURE_DEPENDS ops/*.cpp)
 file(GLOB_RECURSE ops_kernels CONFIGURE_DEPENDS ops/*.cl)
-add_library(clgauge_ops_archive STATIC ${ops_sources})
+clgauge_add_layer(ops_archive ops)
 target_link_libraries(clgauge_ops_archive PUBLIC clgauge_core)
 # Each file costs seconds before its own code does. The operations stay apart all the same, so
 # that editing one compiles one, and cannot change how another's timed code is inlined.
-file(GLOB tuned_sources ops/tuned/*.cpp)
+file(GLOB_RECURSE tuned_sources ops/tuned/*.cpp)
 set_source_files_properties(${tuned_sources} PROPERTIES UNITY_GROUP tuned)
 set_target_properties(clgauge_ops_archive PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_MODE GROUP CLGAUGE_BUILT_IN ON)
+  UNITY_BUILD_MODE GROUP CLGAUGE_BUILT_IN ON)
 target_precompile_headers(clgauge_ops_archive PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/ops/precompiled.hpp>")
 clgauge_embed_kernels(clgauge_ops_archive ${ops_kernels})

@@ -1,12 +1,3 @@
-# How perf_suite and perf_gate drive a suite in a child process.
-file(GLOB worker_sources CONFIGURE_DEPENDS worker/*.cpp)
-add_library(clgauge_worker STATIC ${worker_sources})
-set_target_properties(clgauge_worker PROPERTIES UNITY_BUILD ON)
-target_include_directories(clgauge_worker PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_libraries(clgauge_worker PUBLIC
-  clgauge_support $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-clgauge_optimise(0 clgauge_worker)
-
 # A benchmark suite's main(), for whatever operations are linked with it.
 file(GLOB_RECURSE perf_sources CONFIGURE_DEPENDS suite/*.cpp)
 add_library(clgauge_perf STATIC ${perf_sources})
@@ -14,6 +5,7 @@ add_library(clgauge::perf ALIAS clgauge_perf)
 set_target_properties(clgauge_perf PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CLGAUGE_BUILT_IN ON)
 clgauge_optimise(1 clgauge_perf)
+target_include_directories(clgauge_perf PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_definitions(clgauge_perf PRIVATE CLGAUGE_BENCHMARK_VERSION="${benchmark_VERSION}")
 target_link_libraries(clgauge_perf PUBLIC clgauge_core PRIVATE clgauge_worker benchmark::benchmark)
 clgauge_embed_kernels(clgauge_perf suite/measure/evict.cl)

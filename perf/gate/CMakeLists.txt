@@ -1,7 +1,8 @@
 # Everything but the command line, so that the tests can link it.
 file(GLOB gate_sources CONFIGURE_DEPENDS evidence/*.cpp judgement/*.cpp report/*.cpp)
 add_library(clgauge_gate STATIC flag_values.cpp ${gate_sources})
-target_link_libraries(clgauge_gate PUBLIC clgauge_worker PRIVATE Boost::headers)
+target_include_directories(clgauge_gate PUBLIC ..)
+target_link_libraries(clgauge_gate PUBLIC clgauge_worker)
 
 add_executable(perf_gate command_line.cpp main.cpp)
 target_link_libraries(perf_gate PRIVATE clgauge_gate CLI11::CLI11 Threads::Threads)

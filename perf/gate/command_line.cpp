@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/support/version.hpp"
 #include "gate/flag_values.hpp"
 #include "gate/options.hpp"
+#include "support/quantities.hpp"
+#include "support/version.hpp"
 #include "worker/client.hpp"
 
 namespace clgauge::gate {

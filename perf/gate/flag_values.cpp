@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/support/text.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::gate {
 namespace {

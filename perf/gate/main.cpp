@@ -4,9 +4,6 @@
 #include <filesystem>
 #include <future>
 
-#include "clgauge/support/errors.hpp"
-#include "clgauge/support/files.hpp"
-#include "clgauge/support/text.hpp"
 #include "gate/evidence/live_run.hpp"
 #include "gate/evidence/stored_runs.hpp"
 #include "gate/judgement/comparability.hpp"
@@ -14,19 +11,13 @@
 #include "gate/report/escape.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/saved_run.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 #include "worker/interrupt.hpp"
 
 namespace clgauge::gate {
 namespace {
-
-namespace fs = std::filesystem;
-
-bool is_same_file(const fs::path& first, const fs::path& second) {
-  std::error_code ignored;
-  if (fs::exists(first, ignored)) return fs::equivalent(first, second, ignored);
-  return fs::weakly_canonical(fs::absolute(first), ignored) ==
-         fs::weakly_canonical(fs::absolute(second), ignored);
-}
 
 /// Before any work is done: each output must be writable, and no input or other output.
 void check_outputs(const options& chosen, std::vector<std::string> in_use,
@@ -100,7 +91,7 @@ int main(int argc, char** argv) {
   int status = exit_could_not_run;
   try {
     const auto chosen = gate::parse_command_line({argv + 1, argv + argc});
-    if (!chosen) return exit_held;
+    if (!chosen) return exit_passed;
     status = std::visit([&](const auto& evidence) { return gate::run_gate(evidence, *chosen); },
                         chosen->evidence);
   } catch (const std::exception& error) {

@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <limits>
 
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/support/text.hpp"
 #include "suite/library_versions.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {

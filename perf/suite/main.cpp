@@ -4,15 +4,15 @@
 #include <filesystem>
 
 #include "clgauge/opencl_errors.hpp"
-#include "clgauge/support/errors.hpp"
-#include "clgauge/support/files.hpp"
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/support/text.hpp"
 #include "suite/fixture.hpp"
 #include "suite/measure/serve.hpp"
 #include "suite/once.hpp"
 #include "suite/report/console.hpp"
 #include "suite/report/recorder.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
 #include "worker/interrupt.hpp"
 
 namespace clgauge::perf {
@@ -47,7 +47,7 @@ int run_supervised(const options& options, std::vector<std::string> command) {
   console.open();
   if (library.lists_tests) {
     benchmark::RunSpecifiedBenchmarks(".");
-    return exit_held;
+    return exit_passed;
   }
   std::size_t finished = 0;
   recorder shown(supervisor, [&](const outcome& outcome) {
@@ -69,7 +69,7 @@ int run_supervised(const options& options, std::vector<std::string> command) {
 int run_suite(const std::string& program, const std::vector<std::string>& words) {
   if (std::ranges::count(words, worker::worker_flag) > 0) return serve(program, words);
   const std::optional<options> chosen = parse_options(program, words);
-  if (!chosen || chosen->suite.answer_listing()) return exit_held;
+  if (!chosen || chosen->suite.answer_listing()) return exit_passed;
   if (chosen->runs_once && !chosen->library.lists_tests) return run_once(*chosen);
   std::vector<std::string> worker_words = words;
   std::erase(worker_words, "--once");

@@ -1,6 +1,6 @@
 #include "suite/once.hpp"
 
-#include "clgauge/runner.hpp"
+#include "engine/runner.hpp"
 #include "suite/measure/plan.hpp"
 #include "suite/report/console.hpp"
 

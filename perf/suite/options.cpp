@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/support/text.hpp"
 #include "suite/library_flags.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/suite_options.hpp"
+#include "engine/suite_options.hpp"
 #include "worker/client.hpp"
 
 namespace clgauge::perf {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "clgauge/support/errors.hpp"
+#include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 

@@ -9,6 +9,8 @@ target_compile_options(clgauge_faults PRIVATE -fno-sanitize=all)
 target_link_options(clgauge_faults PRIVATE -fno-sanitize=all)
 
 clgauge_add_suites(planted SOURCES planted.cpp KERNELS planted.cl)
+# One of its operations is a built-in one, whose header it needs without the implementations.
+target_include_directories(planted_operations PRIVATE ${PROJECT_BINARY_DIR}/layers/ops_archive)
 
 add_executable(harness_tests
   data_source_test.cpp feasibility_test.cpp host_memory_test.cpp quantities_test.cpp)
@@ -25,6 +27,7 @@ set(measure ${PROJECT_SOURCE_DIR}/perf/suite/measure)
 add_executable(harness_overhead EXCLUDE_FROM_ALL overhead.cpp
   ${measure}/cache_evictor.cpp ${measure}/command_log.cpp ${measure}/stopwatch.cpp)
 target_link_libraries(harness_overhead PRIVATE clgauge::core clgauge_worker)
+target_include_directories(harness_overhead PRIVATE ${PROJECT_SOURCE_DIR}/perf)
 clgauge_embed_kernels(harness_overhead ${measure}/evict.cl)
 
 if(NOT CLGAUGE_PROGRAMS)

@@ -1,4 +1,4 @@
-#include "clgauge/feasibility.hpp"
+#include "engine/feasibility.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "clgauge/support/host_memory.hpp"
+#include "support/host_memory.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

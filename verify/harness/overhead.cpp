@@ -9,10 +9,10 @@
 #include <cstdlib>
 
 #include "clgauge/clgauge.hpp"
-#include "clgauge/device_choice.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "clgauge/support/errors.hpp"
+#include "engine/device_choice.hpp"
 #include "suite/measure/stopwatch.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge {
 

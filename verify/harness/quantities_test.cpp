@@ -1,4 +1,4 @@
-#include "clgauge/support/quantities.hpp"
+#include "support/quantities.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

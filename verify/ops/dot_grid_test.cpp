@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "clgauge/runner.hpp"
-#include "clgauge/sweep.hpp"
+#include "engine/runner.hpp"
+#include "engine/sweep.hpp"
 #include "suite/expect_cases.hpp"
 #include "suite/settings.hpp"
 

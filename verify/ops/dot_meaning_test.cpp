@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "clgauge/feasibility.hpp"
-#include "clgauge/runner.hpp"
-#include "clgauge/sweep.hpp"
+#include "engine/feasibility.hpp"
+#include "engine/runner.hpp"
+#include "engine/sweep.hpp"
 #include "ops/dot/dot.hpp"
 #include "suite/settings.hpp"
 

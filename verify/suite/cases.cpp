@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "clgauge/sweep.hpp"
+#include "engine/sweep.hpp"
 #include "suite/settings.hpp"
 
 namespace clgauge::verify {

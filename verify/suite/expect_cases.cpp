@@ -5,11 +5,11 @@
 
 #include <map>
 
-#include "clgauge/feasibility.hpp"
-#include "clgauge/runner.hpp"
-#include "clgauge/support/text.hpp"
+#include "engine/feasibility.hpp"
+#include "engine/runner.hpp"
 #include "suite/known_defects.hpp"
 #include "suite/settings.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::verify {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "clgauge/registry.hpp"
+#include "clgauge/detail/registry.hpp"
 
 namespace clgauge::verify {
 namespace {

@@ -5,11 +5,11 @@
 #include <filesystem>
 
 #include "clgauge/opencl_errors.hpp"
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/sweep.hpp"
+#include "engine/sweep.hpp"
 #include "suite/cases.hpp"
 #include "suite/expect_cases.hpp"
 #include "suite/settings.hpp"
+#include "support/quantities.hpp"
 
 namespace clgauge::verify {
 namespace {
@@ -74,7 +74,7 @@ int run_tests(const std::string& program, const std::vector<std::string>& words)
   settings& given = settings::current();
   given.program = program;
   const auto library_flags = describe_flags(given).parse(words);
-  if (!library_flags || given.suite.answer_listing()) return exit_held;
+  if (!library_flags || given.suite.answer_listing()) return exit_passed;
   given.excused = given.suite.read_known_failures();
   register_paired_tests(given.suite);
   pass_to_library(program, *library_flags,
@@ -83,7 +83,7 @@ int run_tests(const std::string& program, const std::vector<std::string>& words)
   if (!only_lists) chosen_device();  // One message, and not the same from every test.
   if (RUN_ALL_TESTS() != 0) return exit_failed;
   // One shard of several may well be empty.
-  if (std::getenv("GTEST_TOTAL_SHARDS") != nullptr) return exit_held;
+  if (std::getenv("GTEST_TOTAL_SHARDS") != nullptr) return exit_passed;
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
   if (tests.test_to_run_count() == 0) {
     throw usage_error("no test matches --gtest_filter with these types; see --gtest_list_tests");
@@ -92,7 +92,7 @@ int run_tests(const std::string& program, const std::vector<std::string>& words)
   if (chose_cases && cases_tried() == 0 && tests.skipped_test_count() > 0) {
     throw usage_error("nothing was checked, since every case is left out");
   }
-  return exit_held;
+  return exit_passed;
 }
 
 }  // namespace

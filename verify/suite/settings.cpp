@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "clgauge/device_choice.hpp"
+#include "engine/device_choice.hpp"
 
 namespace clgauge::verify {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "clgauge/device.hpp"
-#include "clgauge/suite_options.hpp"
+#include "engine/suite_options.hpp"
 
 namespace clgauge::verify {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/registry.hpp"
+#include "clgauge/detail/registry.hpp"
 #include "clgauge/results.hpp"
 
 namespace clgauge::tuned {

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "clgauge/registry.hpp"
+#include "clgauge/detail/registry.hpp"
 #include "clgauge/results.hpp"
 
 namespace clgauge::tuned {

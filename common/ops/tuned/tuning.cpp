@@ -5,9 +5,9 @@
 #include <bit>
 #include <map>
 
-#include "clgauge/support/quantities.hpp"
-#include "clgauge/support/text.hpp"
 #include "ops/tuned/nvidia.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::tuned {
 namespace {
@@ -187,6 +187,7 @@ tuning tuning::of(const row& row) {
 implementation_options with_tuning(implementation_options options,
                                    std::vector<std::size_t> (*boundary_bytes)(const tuning&)) {
   options.axes = tuning_axes();
+  options.role = role::featured;
   options.cannot_run = [](const row& row) {
     const bool can_run = row.axis_text("strategy") != "gpu_single_pass" ||
                          row.device->info().supports_extension("cl_khr_int64_base_atomics");

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "clgauge/registry.hpp"
+#include "clgauge/detail/registry.hpp"
 
 namespace clgauge::tuned {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "clgauge/registry.hpp"
+#include "clgauge/detail/registry.hpp"
 #include "peers/cuda/cub_calls.hpp"
 
 namespace clgauge::cuda {

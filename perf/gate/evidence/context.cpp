@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "clgauge/support/errors.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge::gate {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "clgauge/support/errors.hpp"
 #include "gate/evidence/context.hpp"
 #include "gate/judgement/statistics.hpp"
 #include "gate/report/escape.hpp"
+#include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 

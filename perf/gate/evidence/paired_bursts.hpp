@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "gate/evidence/side.hpp"
-#include "worker/protocol.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::gate {
 

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/support/errors.hpp"
-#include "clgauge/support/text.hpp"
 #include "gate/evidence/context.hpp"
 #include "gate/judgement/statistics.hpp"
-#include "worker/protocol.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::gate {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "clgauge/support/errors.hpp"
-#include "clgauge/support/files.hpp"
-#include "clgauge/support/text.hpp"
 #include "gate/evidence/result_file.hpp"
 #include "gate/judgement/comparability.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::gate {
 namespace {

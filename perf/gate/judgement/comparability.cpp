@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "clgauge/support/errors.hpp"
 #include "gate/judgement/verdict.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge::gate {
 namespace {

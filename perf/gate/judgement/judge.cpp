@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "clgauge/support/errors.hpp"
 #include "gate/judgement/comparability.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -106,7 +106,7 @@ void add_notes(judgement& result, const method& method, const rules& rules) {
 
 int judgement::exit_status() const {
   if (std::ranges::any_of(rows, &judged_row::fails_gate)) return exit_failed;
-  return shortfall ? exit_could_not_run : exit_held;
+  return shortfall ? exit_could_not_run : exit_passed;
 }
 
 method paired_method() {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/support/known_failures.hpp"
-#include "clgauge/support/row_pattern.hpp"
+#include "support/known_failures.hpp"
+#include "support/row_pattern.hpp"
 
 namespace clgauge::gate {
 

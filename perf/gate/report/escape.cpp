@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "worker/protocol.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::gate {
 namespace {

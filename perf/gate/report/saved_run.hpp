@@ -3,7 +3,7 @@
 #include <string>
 
 #include "gate/evidence/side.hpp"
-#include "worker/protocol.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::gate {
 

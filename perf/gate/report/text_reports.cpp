@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "clgauge/support/text.hpp"
 #include "gate/report/escape.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::gate {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "clgauge/support/errors.hpp"
-#include "clgauge/support/text.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -57,7 +57,7 @@ std::string describe(const std::vector<remark>& notes, quoting quote) {
 
 std::string headline(const judgement& result) {
   const int status = result.exit_status();
-  std::string text = status == exit_held     ? "PASSED"
+  std::string text = status == exit_passed   ? "PASSED"
                      : status == exit_failed ? "FAILED"
                                              : "INCOMPLETE";
   const char* separator = ":";

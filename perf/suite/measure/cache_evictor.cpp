@@ -3,8 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "clgauge/detail/registry.hpp"
 #include "clgauge/kernel.hpp"
-#include "clgauge/registry.hpp"
 #include "evict.cl.hpp"
 
 namespace clgauge::perf {

@@ -5,14 +5,14 @@
 #include <boost/compute/platform.hpp>
 #include <boost/version.hpp>
 
-#include "clgauge/device_choice.hpp"
-#include "clgauge/feasibility.hpp"
-#include "clgauge/registry.hpp"
-#include "clgauge/support/row_pattern.hpp"
-#include "clgauge/support/text.hpp"
-#include "clgauge/support/version.hpp"
+#include "clgauge/detail/registry.hpp"
+#include "engine/device_choice.hpp"
+#include "engine/feasibility.hpp"
 #include "suite/measure/cache_evictor.hpp"
 #include "suite/measure/selection.hpp"
+#include "support/row_pattern.hpp"
+#include "support/text.hpp"
+#include "support/version.hpp"
 
 namespace clgauge::perf {
 namespace {

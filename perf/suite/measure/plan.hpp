@@ -6,7 +6,7 @@
 #include "clgauge/device.hpp"
 #include "clgauge/row.hpp"
 #include "suite/options.hpp"
-#include "worker/protocol.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::perf {
 

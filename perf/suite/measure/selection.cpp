@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "clgauge/support/errors.hpp"
-#include "clgauge/sweep.hpp"
+#include "engine/sweep.hpp"
+#include "support/errors.hpp"
 
 namespace clgauge::perf {
 namespace {

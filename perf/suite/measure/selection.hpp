@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "clgauge/row.hpp"
-#include "clgauge/suite_options.hpp"
+#include "engine/suite_options.hpp"
 
 namespace clgauge::perf {
 

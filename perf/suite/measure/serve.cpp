@@ -6,9 +6,9 @@
 #include <memory>
 
 #include "clgauge/opencl_errors.hpp"
-#include "clgauge/support/errors.hpp"
 #include "suite/measure/plan.hpp"
 #include "suite/measure/stopwatch.hpp"
+#include "support/errors.hpp"
 #include "worker/child_process.hpp"
 
 namespace clgauge::perf {
@@ -36,7 +36,7 @@ class channel {
   }
 
  private:
-  static constexpr int descriptor = worker::child_process::channel_in_child;
+  static constexpr int descriptor = worker::channel_descriptor;
   std::FILE* requests_;
 };
 
@@ -94,7 +94,7 @@ int serve(const std::string& program, const std::vector<std::string>& words) {
     return exit_could_not_run;
   }
   while (const std::optional<json> request = driver.receive()) driver.send(suite->answer(*request));
-  return exit_held;
+  return exit_passed;
 }
 
 }  // namespace clgauge::perf

@@ -6,9 +6,9 @@
 #include <ctime>
 #include <optional>
 
-#include "clgauge/support/text.hpp"
 #include "suite/measure/cache_evictor.hpp"
 #include "suite/measure/command_log.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {

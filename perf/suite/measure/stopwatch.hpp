@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "clgauge/runner.hpp"
-#include "worker/protocol.hpp"
+#include "engine/runner.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::perf {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "clgauge/support/errors.hpp"
-#include "clgauge/support/text.hpp"
 #include "suite/report/summary.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {
@@ -130,7 +130,7 @@ int console::close() const {
       fmt::print("  FAILED {}\n", failed_[index]);
     }
   }
-  return failed_.empty() ? exit_held : exit_failed;
+  return failed_.empty() ? exit_passed : exit_failed;
 }
 
 }  // namespace clgauge::perf

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "worker/protocol.hpp"
+#include "worker/client.hpp"
 
 namespace clgauge::perf {
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "clgauge/support/text.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {

@@ -1,7 +1,0 @@
-#include "clgauge/support/version.hpp"
-
-namespace clgauge {
-
-std::string version() { return CLGAUGE_VERSION; }
-
-}  // namespace clgauge

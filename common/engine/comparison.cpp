@@ -1,0 +1,184 @@
+#include "engine/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstring>
+#include <mutex>
+#include <set>
+#include <vector>
+
+namespace clgauge {
+namespace {
+
+using bytes_view = std::span<const std::byte>;
+using guard = std::array<std::byte, block::guard_bytes>;
+
+/// Small enough to stay in a CPU's cache; large enough to hide a GPU's latency.
+struct staging {
+  explicit staging(device& device)
+      : size(device.shares_host_memory() ? 4 << 20 : 32 << 20), memory(device, size) {}
+  std::size_t size;
+  pinned_bytes memory;
+};
+
+struct differences {
+  std::size_t count = 0;
+  std::size_t first = 0;
+  std::string detail;
+};
+
+std::string describe_difference(const block_checker& checker, const std::byte* got,
+                                const std::byte* expected) {
+  const element_type& type = checker.type;
+  const bool is_poison = checker.tolerance.is_poison(type, got, expected);
+  return fmt::format("got {}{}, expected {}", type.format(got), is_poison ? " (never written)" : "",
+                     type.format(expected));
+}
+
+/// Adds to `found` the elements of `got`, whose first has the index `base`, that are wrong.
+void find_differences(const block_checker& checker, std::size_t base, const std::byte* got,
+                      bytes_view expected, differences& found) {
+  const std::size_t size = checker.type.size;
+  std::mutex mutex;
+  for_each_piece(expected.size() / size, [&](std::size_t first, std::size_t last) {
+    if (std::memcmp(got + first * size, &expected[first * size], (last - first) * size) == 0)
+      return;
+    std::size_t count = 0;
+    std::size_t earliest = 0;
+    for (std::size_t index = first; index < last; ++index) {
+      if (checker.tolerance.accepts(checker.type, got + index * size, &expected[index * size])) {
+        continue;
+      }
+      if (count++ == 0) earliest = index;
+    }
+    const std::scoped_lock lock(mutex);
+    if (count > 0 && (found.count == 0 || base + earliest < found.first)) {
+      found.first = base + earliest;
+      found.detail =
+          describe_difference(checker, got + earliest * size, &expected[earliest * size]);
+    }
+    found.count += count;
+  });
+}
+
+/// The same for any order of the same elements. One changed element of up to 8 bytes always
+/// changes it; more cancel out once in 2^64 times.
+uint64_t multiset_hash(bytes_view elements, std::size_t size) {
+  uint64_t sum = 0;
+  for (std::size_t at = 0; at < elements.size(); at += size) {
+    uint64_t hash = 0;
+    for (std::size_t part = 0; part < size; part += sizeof(uint32_t)) {
+      uint32_t word = 0;
+      std::memcpy(&word, &elements[at + part], sizeof word);
+      hash = (part % sizeof hash == 0 ? scramble(hash) : hash << 32) ^ word;
+    }
+    sum += scramble(hash);
+  }
+  return sum;
+}
+
+/// Puts the elements that `got` shares with `expected` where `expected` has them, so that only the
+/// others differ.
+void align_with(bytes_view expected, std::byte* got, std::size_t size) {
+  const std::string had(reinterpret_cast<const char*>(got), expected.size());
+  std::multiset<std::string_view> spare;
+  for (std::size_t at = 0; at < had.size(); at += size) spare.emplace(&had[at], size);
+  std::vector<std::size_t> lost;
+  for (std::size_t at = 0; at < had.size(); at += size) {
+    const auto match = spare.find({reinterpret_cast<const char*>(&expected[at]), size});
+    if (match == spare.end()) {
+      lost.push_back(at);
+    } else {
+      std::memcpy(got + at, spare.extract(match).value().data(), size);
+    }
+  }
+  for (const std::size_t at : lost) {
+    std::memcpy(got + at, spare.extract(spare.begin()).value().data(), size);
+  }
+}
+
+/// Each block has its own, or a copy that overruns would only replace one guard with its twin.
+guard guard_of(const block& memory) {
+  alignas(uint32_t) guard bytes{};
+  fill_with_guard_pattern(bytes, memory.serial);
+  return bytes;
+}
+
+}  // namespace
+
+std::optional<std::string> block_checker::compare(std::size_t first, bytes_view expected,
+                                                  std::span<const range> unordered) const {
+  const std::size_t start = block::guard_bytes + first * type.size;
+  differences found;
+  if (unordered.empty()) {
+    const staging& stage = device.shared<staging>();
+    for (std::size_t at = 0; at < expected.size(); at += stage.size) {
+      const bytes_view piece = expected.subspan(at, std::min(stage.size, expected.size() - at));
+      memory.read(start + at, {stage.memory.data(), piece.size()});
+      find_differences(*this, first + at / type.size, stage.memory.data(), piece, found);
+    }
+  } else {
+    const host_bytes got = host_bytes::on_huge_pages(expected.size());
+    memory.read(start, {got.data(), expected.size()});
+    for (const auto& [from, to] : unordered) {
+      const bytes_view wanted =
+          expected.subspan((from - first) * type.size, (to - from) * type.size);
+      std::byte* had = got.data() + (from - first) * type.size;
+      if (multiset_hash({had, wanted.size()}, type.size) == multiset_hash(wanted, type.size)) {
+        std::memcpy(had, wanted.data(), wanted.size());
+      } else {
+        align_with(wanted, had, type.size);
+      }
+    }
+    find_differences(*this, first, got.data(), expected, found);
+  }
+  if (found.count == 0) return std::nullopt;
+  return fmt::format("{} of {} elements differ{}, first at index {}: {}", found.count,
+                     expected.size() / type.size,
+                     unordered.empty() ? "" : " in every allowed order", found.first, found.detail);
+}
+
+void block_checker::write_poison(std::size_t first, bytes_view expected) const {
+  const staging& stage = device.shared<staging>();
+  for (std::size_t at = 0; at < expected.size(); at += stage.size) {
+    const std::size_t count = std::min(stage.size, expected.size() - at);
+    for_each_piece(count, [&](std::size_t from, std::size_t to) {
+      tolerance.poison(type, expected.subspan(at + from, to - from), stage.memory.data() + from);
+    });
+    memory.write(block::guard_bytes + first * type.size + at, {stage.memory.data(), count});
+  }
+}
+
+void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt) {
+  constexpr uint32_t nan_in_either_width = 0x7FF80000;
+  const std::span words(reinterpret_cast<uint32_t*>(bytes.data()), bytes.size() / sizeof(uint32_t));
+  tabulate(words, [salt](uint64_t index) {
+    return static_cast<uint32_t>(index * 0x9E3779B1 + salt) | nan_in_either_width;
+  });
+}
+
+void write_guards(block& memory, std::size_t element_bytes) {
+  const guard intact = guard_of(memory);
+  memory.write(0, intact);
+  memory.write(block::guard_bytes + element_bytes, intact);
+}
+
+std::optional<std::string> check_guards(block& memory, std::size_t element_bytes,
+                                        const element_type& type) {
+  const guard intact = guard_of(memory);
+  for (const std::size_t offset : {block::guard_bytes + element_bytes, std::size_t{0}}) {
+    guard got{};
+    memory.read(offset, got);
+    const auto changed = std::ranges::mismatch(got, intact).in1 - got.begin();
+    if (changed == std::ssize(got)) continue;
+    const std::size_t at = static_cast<std::size_t>(changed) / type.size * type.size;
+    const auto index = static_cast<int64_t>((offset + at) / type.size) -
+                       static_cast<int64_t>(block::guard_bytes / type.size);
+    return fmt::format("was written outside its {} elements, first at index {}: got {}",
+                       element_bytes / type.size, index, type.format(&got[at]));
+  }
+  return std::nullopt;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "clgauge/detail/argument.hpp"
+
+namespace clgauge {
+
+/// Compares and poisons the elements of a block piece by piece, so that it needs little memory.
+struct block_checker {
+  using range = std::pair<std::size_t, std::size_t>;
+
+  clgauge::device& device;
+  block& memory;
+  const element_type& type;
+  clgauge::tolerance tolerance;
+
+  /// How the elements from index `first` on differ from `expected`, if they do. Each `unordered`
+  /// range of indices may hold its elements in any order.
+  std::optional<std::string> compare(std::size_t first, std::span<const std::byte> expected,
+                                     std::span<const range> unordered = {}) const;
+
+  void write_poison(std::size_t first, std::span<const std::byte> expected) const;
+};
+
+/// Bytes that no kernel writes by chance, and that are NaN as floats, so that a stray read shows.
+void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt = 0);
+
+void write_guards(block& memory, std::size_t element_bytes);
+
+/// What was written outside the elements, if anything.
+std::optional<std::string> check_guards(block& memory, std::size_t element_bytes,
+                                        const element_type& type);
+
+}  // namespace clgauge

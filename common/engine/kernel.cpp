@@ -1,0 +1,155 @@
+#include "clgauge/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "clgauge/opencl_errors.hpp"
+#include "support/files.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t max_source_bytes = 16 << 20;
+
+/// The texts of the kernels that a user's project embeds.
+std::set<std::string_view>& own_kernels() {
+  static std::set<std::string_view> texts;
+  return texts;
+}
+
+bool holds_kernels(const std::filesystem::path& folder) {
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder),
+                             [](const auto& file) { return file.path().extension() == ".cl"; });
+}
+
+/// In a user's suite the folder stands for the user's kernels alone, whose names may equal ours.
+/// In our own, it stands for those that it has.
+bool is_read_from(const std::filesystem::path& folder, const kernel_source& source) {
+  if (folder.empty()) return false;
+  if (!own_kernels().empty()) return own_kernels().contains(source.text);
+  return std::filesystem::exists(folder / source.file_name) || !holds_kernels(folder);
+}
+
+std::string program_text(const row& row, const std::vector<kernel_source>& sources) {
+  // In the text, since as a build option it would also replace any T in the driver's headers.
+  std::string text = fmt::format(
+      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n#define T {}\n",
+      row.type->opencl_name);
+  const std::filesystem::path& folder = row.device->kernel_dir();
+  for (const kernel_source& source : sources) {
+    text += fmt::format("#line 1 \"{}\"\n{}\n", source.file_name,
+                        is_read_from(folder, source)
+                            ? read_text_file(folder / source.file_name, max_source_bytes)
+                            : std::string(source.text));
+  }
+  return text;
+}
+
+}  // namespace
+
+bool note_own_kernel(const kernel_source& source) {
+  return own_kernels().insert(source.text).second;
+}
+
+kernel::kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
+               const std::string& build_options)
+    : name_(std::move(name)), queue_(row.device->queue()) {
+  const compute::program& program =
+      row.device->program(program_text(row, sources), "-cl-std=CL1.2 " + build_options);
+  try {
+    kernel_ = program.create_kernel(name_);
+  } catch (const compute::opencl_error& error) {
+    if (error.error_code() != CL_INVALID_KERNEL_NAME) throw;
+    throw std::invalid_argument(
+        fmt::format("{} has no kernel named {}", sources.back().file_name, name_));
+  }
+}
+
+void kernel::expect_arguments(std::size_t given) const {
+  if (given == kernel_.arity()) return;
+  throw std::invalid_argument(
+      fmt::format("kernel {} takes {} arguments, but was given {}", name_, kernel_.arity(), given));
+}
+
+void kernel::set_buffer(std::size_t index, const compute::buffer& buffer) {
+  set_bytes(index, sizeof(cl_mem), &buffer.get());
+  buffers_.resize(std::max(buffers_.size(), index + 1));
+  buffers_[index] = buffer;
+}
+
+void kernel::set_bytes(std::size_t index, std::size_t size, const void* value) {
+  const cl_int status = clSetKernelArg(kernel_.get(), static_cast<cl_uint>(index), size, value);
+  if (status == CL_SUCCESS) return;
+  throw std::invalid_argument(fmt::format("kernel {} refuses argument {}, of {} bytes: {}", name_,
+                                          index + 1, size, opencl_error_name(status)));
+}
+
+kernel& kernel::over(const extents& items, const extents& group) {
+  const std::vector<std::size_t>& global = items.sizes;
+  const std::vector<std::size_t>& local = group.sizes;
+  if (global.empty() || global.size() > 3 || (!local.empty() && local.size() != global.size()) ||
+      std::ranges::any_of(local, [](auto size) { return static_cast<int64_t>(size) <= 0; })) {
+    throw std::invalid_argument(fmt::format(
+        "kernel {}: over() takes 1 to 3 global sizes, and as many local ones above 0", name_));
+  }
+  global_ = global;
+  local_ = local;
+  for (std::size_t axis = 0; axis < local.size(); ++axis) {
+    global_[axis] = (global[axis] + local[axis] - 1) / local[axis] * local[axis];
+  }
+  return *this;
+}
+
+kernel& kernel::on(const compute::command_queue& queue) {
+  queue_ = queue;
+  return *this;
+}
+
+void kernel::expect_local_memory_fits() const {
+  const compute::device info = queue_.get_device();
+  const auto needed = kernel_.get_work_group_info<cl_ulong>(info, CL_KERNEL_LOCAL_MEM_SIZE);
+  if (needed <= info.local_memory_size()) return;
+  throw does_not_fit(fmt::format("kernel {} needs {} bytes of local memory, and the device has {}",
+                                 name_, needed, info.local_memory_size()));
+}
+
+const kernel& kernel::expect_fit() const {
+  expect_local_memory_fits();
+  const compute::device info = queue_.get_device();
+  const auto per_dimension = info.get_info<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  std::size_t items = 1;
+  for (std::size_t axis = 0; axis < local_.size(); ++axis) {
+    items *= local_[axis];
+    if (local_[axis] <= per_dimension.at(axis)) continue;
+    throw does_not_fit(
+        fmt::format("kernel {} has {} work-items in dimension {}, and the device takes at most {}",
+                    name_, local_[axis], axis, per_dimension[axis]));
+  }
+  const auto most = kernel_.get_work_group_info<std::size_t>(info, CL_KERNEL_WORK_GROUP_SIZE);
+  if (items <= most) return *this;
+  throw does_not_fit(fmt::format(
+      "kernel {} has {} work-items in a work-group, and the device runs it with at most {}", name_,
+      items, most));
+}
+
+void kernel::operator()() const {
+  if (global_.empty()) throw std::logic_error(fmt::format("kernel {} needs over()", name_));
+  if (std::ranges::count(global_, 0) > 0) return;  // OpenCL 1.2 has no empty launch.
+  // Asked beforehand, since PoCL aborts on too much local memory instead of refusing the launch.
+  if (!std::exchange(has_launched_, true)) expect_local_memory_fits();
+  // Not through Boost.Compute, which asks for an event: that costs a GPU microseconds.
+  const cl_int status = clEnqueueNDRangeKernel(
+      queue_.get(), kernel_.get(), static_cast<cl_uint>(global_.size()), nullptr, global_.data(),
+      local_.empty() ? nullptr : local_.data(), 0, nullptr, nullptr);
+  // Asked only after a refusal, since NVIDIA's driver launches larger work-groups than it reports.
+  if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
+      status == CL_OUT_OF_RESOURCES) {
+    expect_fit();
+  }
+  check_opencl(status);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,136 @@
+#include "clgauge/memory.hpp"
+
+#include <sys/mman.h>
+
+#include <boost/compute/container/vector.hpp>
+#include <cstdlib>
+#include <cstring>
+
+#include "clgauge/opencl_errors.hpp"
+#include "clgauge/parallel.hpp"
+
+namespace clgauge {
+namespace {
+
+std::size_t with_guards(std::size_t element_bytes) {
+  return element_bytes + 2 * block::guard_bytes;
+}
+
+class opencl_block : public block {
+ public:
+  opencl_block(device& device, std::size_t element_bytes)
+      : queue_(device.queue()), whole_(with_guards(element_bytes), device.context()) {
+    // Kernels and Boost.Compute get a buffer that starts at element 0. OpenCL has no empty ones.
+    buffer = compute::buffer(whole_.get_buffer())
+                 .create_subbuffer(CL_MEM_READ_WRITE, guard_bytes,
+                                   std::max<std::size_t>(element_bytes, 1));
+  }
+
+  void write(std::size_t offset, std::span<const std::byte> bytes) override {
+    queue_.enqueue_write_buffer(whole_.get_buffer(), offset, bytes.size(), bytes.data());
+  }
+
+  void read(std::size_t offset, std::span<std::byte> bytes) override {
+    queue_.enqueue_read_buffer(whole_.get_buffer(), offset, bytes.size(), bytes.data());
+  }
+
+  void copy_from(block& source, std::size_t bytes) override {
+    queue_.enqueue_copy_buffer(static_cast<opencl_block&>(source).whole_.get_buffer(),
+                               whole_.get_buffer(), guard_bytes, guard_bytes, bytes);
+    opencl_memory.wait(queue_);
+  }
+
+ private:
+  compute::command_queue queue_;
+  compute::vector<cl_uchar> whole_;
+};
+
+void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
+  for_each_piece(bytes, [=](std::size_t first, std::size_t last) {
+    std::memcpy(to + first, from + first, last - first);
+  });
+}
+
+template <class Bytes>
+class host_block : public block {
+ public:
+  template <class... Arguments>
+  explicit host_block(Arguments&&... arguments) : whole_(std::forward<Arguments>(arguments)...) {
+    elements = whole_.data() + guard_bytes;
+  }
+
+  void write(std::size_t offset, std::span<const std::byte> bytes) override {
+    copy_in_parallel(whole_.data() + offset, bytes.data(), bytes.size());
+  }
+
+  void read(std::size_t offset, std::span<std::byte> bytes) override {
+    copy_in_parallel(bytes.data(), whole_.data() + offset, bytes.size());
+  }
+
+  // On this thread, so that the data are in the cache of the core that is timed.
+  void copy_from(block& source, std::size_t bytes) override {
+    std::memcpy(elements, source.elements, bytes);
+  }
+
+ private:
+  Bytes whole_;
+};
+
+void nothing_to_wait_for(compute::command_queue& /*queue*/) {}
+
+}  // namespace
+
+constinit const memory_space opencl_memory{
+    true,
+    [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
+      return std::make_unique<opencl_block>(device, bytes);
+    },
+    [](compute::command_queue& queue) { check_opencl(clFinish(queue.get())); }};
+
+constinit const memory_space pageable_memory{
+    false,
+    [](device&, std::size_t bytes) -> std::unique_ptr<block> {
+      return std::make_unique<host_block<host_bytes>>(with_guards(bytes));
+    },
+    nothing_to_wait_for};
+
+constinit const memory_space pinned_memory{
+    false,
+    [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
+      return std::make_unique<host_block<pinned_bytes>>(device, with_guards(bytes));
+    },
+    nothing_to_wait_for};
+
+pinned_bytes::pinned_bytes(device& device, std::size_t size)
+    : pinned_bytes(device, compute::buffer(device.context(), size,
+                                           CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR)) {}
+
+pinned_bytes::pinned_bytes(device& device, compute::buffer host_buffer)
+    : queue_(device.queue()),
+      buffer_(std::move(host_buffer)),
+      data_(static_cast<std::byte*>(
+          queue_.enqueue_map_buffer(buffer_, CL_MAP_READ | CL_MAP_WRITE, 0, buffer_.size()))) {}
+
+pinned_bytes::~pinned_bytes() {
+  // The C calls, since a lost device must not make a destructor throw.
+  clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), data_, 0, nullptr, nullptr);
+  clFinish(queue_.get());
+}
+
+host_bytes::host_bytes(std::size_t size) {
+  constexpr std::size_t page = 4096;
+  std::size_t room = size + page;
+  void* start = std::calloc(room, 1);
+  if (start == nullptr) throw std::bad_alloc();
+  allocation_.reset(start, std::free);
+  data_ = static_cast<std::byte*>(std::align(page, size, start, room));
+}
+
+host_bytes host_bytes::on_huge_pages(std::size_t size) {
+  constexpr std::size_t two_huge_pages = 4 << 20;
+  host_bytes bytes(size);
+  if (size >= two_huge_pages) madvise(bytes.data(), size, MADV_HUGEPAGE);
+  return bytes;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,157 @@
+#include "engine/suite_options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <set>
+
+#include "clgauge/detail/registry.hpp"
+#include "engine/device_choice.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
+
+namespace clgauge {
+namespace {
+
+using text = const std::string&;
+
+template <class Range, class Name>
+std::string list_of(const Range& things, Name name_of) {
+  std::vector<std::string> names(std::size(things));
+  std::ranges::transform(things, names.begin(), name_of);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::vector<std::size_t> parse_sizes(text list) {
+  std::vector<std::size_t> sizes;
+  for (const std::int64_t size : parse_integers("--sizes", list)) {
+    if (size < 0) throw bad_value("--sizes", list, "a size cannot be negative");
+    sizes.push_back(static_cast<std::size_t>(size));
+  }
+  return sizes;
+}
+
+std::vector<const element_type*> parse_types(text list) {
+  const std::vector<std::string> names = parse_list("--types", lower_case(list));
+  std::vector<const element_type*> types;
+  for (const element_type& type : element_types()) {
+    if (std::ranges::count(names, type.name) + std::ranges::count(names, "all") > 0) {
+      types.push_back(&type);
+    }
+  }
+  for (text name : names) {
+    if (name != "all" && std::ranges::count(types, name, &element_type::name) == 0) {
+      throw bad_value("--types", name,
+                      "expected all, or some of " + list_of(element_types(), &element_type::name));
+    }
+  }
+  return types;
+}
+
+std::vector<std::string> parse_patterns(text list) {
+  std::set<std::string> known;
+  for (const operation_entry* operation : operations()) {
+    known.insert(operation->patterns.begin(), operation->patterns.end());
+  }
+  std::vector<std::string> patterns = parse_list("--input", lower_case(list));
+  for (text pattern : patterns) {
+    if (known.contains(pattern)) continue;
+    throw bad_value("--input", pattern, "expected one of " + list_of(known, std::identity()));
+  }
+  return patterns;
+}
+
+std::uint64_t parse_seed(text value) {
+  const std::string_view digits = trim(value);
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), seed);
+  if (error != std::errc() || end != digits.end()) {
+    throw bad_value("--seed", value, "expected a whole number from 0 to 2^64-1");
+  }
+  return seed;
+}
+
+std::filesystem::path existing_folder(text path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) return path;
+  throw bad_value("--kernel_dir", path, "there is no such folder");
+}
+
+/// The folder itself is made only when a row fails.
+std::filesystem::path writable_folder(text path) {
+  std::filesystem::path existing = std::filesystem::absolute(path);
+  std::error_code ignored;
+  while (!std::filesystem::exists(existing, ignored)) existing = existing.parent_path();
+  if (std::filesystem::is_directory(existing, ignored) && access(existing.c_str(), W_OK) == 0) {
+    return path;
+  }
+  throw bad_value("--dump", path, shell_quote(existing.string()) + " is not a writable folder");
+}
+
+void print_operations() {
+  for (const operation_entry* operation : operations()) {
+    fmt::print("{:<26}{}\n{:<26}{}; {}\n", operation->name, operation->description, "",
+               list_of(operation->implementations, &implementation_entry::name),
+               list_of(operation->types, &element_type::name));
+  }
+}
+
+}  // namespace
+
+std::vector<flag> suite_options::flags() {
+  if (const char* choice = std::getenv("CLGAUGE_DEVICE")) device_choice = choice;
+  std::vector<flag> all{
+      {"list_devices", "", "List the OpenCL devices", [this](text) { lists_devices = true; }},
+      {"list_operations", "", "List the operations, with implementations and types",
+       [this](text) { lists_operations = true; }},
+      {"device", "CHOICE", "An index, cpu, gpu or part of a name; also CLGAUGE_DEVICE",
+       [this](text value) { device_choice = value; }},
+      {"sizes", "LIST", "Element counts: 4096,1000003  64K,16M  1e6  2^24+1  2^10..2^28",
+       [this](text value) { sizes = parse_sizes(value); }},
+      {"types", "LIST", "Element types, such as int32,float64, or all",
+       [this](text value) { types = parse_types(value); }},
+      {"input", "LIST", "random, equal, ascending, descending, negative, or an operation's own",
+       [this](text value) { patterns = parse_patterns(value); }},
+      {"seed", "NUMBER", "The seed of all data (1)",
+       [this](text value) { seed = parse_seed(value); }},
+      {"known_failures", "FILE", "Row patterns, with reasons, whose failure is excused",
+       [this](text value) { known_failures_file = value; }},
+      {"dump", "FOLDER", "Save a failing row's input, output and expected data there",
+       [this](text value) { dump_folder = writable_folder(value); }},
+      {"kernel_dir", "FOLDER", "Read .cl files from there instead of the embedded copies",
+       [this](text value) { kernel_dir = existing_folder(value); }}};
+  std::set<std::string> seen;
+  for (const axis_definition* axis : all_axes()) {
+    if (!seen.insert(axis->name).second) continue;
+    all.push_back({axis->flag_name(), "LIST",
+                   fmt::format("{} ({})", axis->help, fmt::join(axis->values, ",")),
+                   [this, axis](text value) {
+                     // Operations may each declare the axis, with limits of their own.
+                     for (const axis_definition* twin : all_axes()) {
+                       if (twin->name == axis->name) axes[axis->name] = twin->parse(value);
+                     }
+                   }});
+  }
+  return all;
+}
+
+bool suite_options::answer_listing() const {
+  if (lists_devices) fmt::print("{}\n", list_devices());
+  if (lists_operations) print_operations();
+  return lists_devices || lists_operations;
+}
+
+known_failures suite_options::read_known_failures() const {
+  return known_failures_file.empty() ? known_failures() : known_failures(known_failures_file);
+}
+
+std::string suite_options::flags_to_reproduce() const {
+  return (device_choice.empty() ? "" : " --device=" + shell_quote(device_choice)) +
+         (kernel_dir.empty() ? "" : " --kernel_dir=" + shell_quote(kernel_dir.string()));
+}
+
+}  // namespace clgauge

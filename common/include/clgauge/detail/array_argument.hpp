@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "clgauge/detail/argument.hpp"
+
+namespace clgauge {
+
+/// An array of any element type. `input`, `output` and `inout` add the types.
+class array_argument : public argument {
+ public:
+  std::size_t size() const { return size_; }
+
+  /// The timed OpenCL buffer. Throws in an implementation that runs on other memory.
+  const compute::buffer& buffer() const;
+
+  /// For `reference()`: the result is these elements alone. The others of an output must stay
+  /// untouched; those of an in-place argument may hold anything.
+  void keep(std::size_t count) { keep(0, count); }
+  void keep(std::size_t first, std::size_t count);
+
+  /// For `reference()`: [first, last) may hold the expected elements in any order. Ranges must be
+  /// given from left to right.
+  void any_order(std::size_t first, std::size_t last);
+
+  /// The element at `index` of the timed memory, for messages.
+  std::string format_element(std::size_t index) const;
+
+ protected:
+  enum class role { input, output, inout };
+
+  array_argument(const element_type& type, role role, std::optional<std::size_t> size,
+                 bool on_host);
+
+  /// The timed memory, where it has an address. Throws in OpenCL memory.
+  std::byte* address() const;
+
+  /// Takes the harness's copies, and fills the first. Each is null if the role has none.
+  virtual void adopt(std::byte* initial, std::byte* expected, const data_source& data) = 0;
+
+ private:
+  footprint measure(const placement& where) const override;
+  void generate(const data_source& data) override;
+  void place(device& device, const placement& where) override;
+  void poison() override;
+  void restore() override;
+  void check_output() override;
+  void check_input() override;
+  void dump(const std::filesystem::path& stem) override;
+
+  std::size_t bytes() const { return size_ * type_.size; }
+  const memory_space& space_in(const placement& where) const;
+  std::unique_ptr<block> allocate() const;
+  std::span<const std::byte> slice(const host_bytes& copy, std::size_t first,
+                                   std::size_t last) const;
+  void expect_unchanged(const char* fault);
+  void expect_intact_guards();
+
+  role role_;
+  std::size_t size_;
+  bool on_host_;
+  std::size_t kept_first_ = 0;
+  std::size_t kept_last_;
+  std::vector<std::pair<std::size_t, std::size_t>> unordered_;
+  host_bytes initial_;
+  host_bytes expected_;
+  device* device_ = nullptr;
+  const memory_space* space_ = nullptr;
+  std::unique_ptr<block> timed_;
+  std::unique_ptr<block> pristine_;  ///< Restores an in-place argument without a transfer.
+};
+
+}  // namespace clgauge

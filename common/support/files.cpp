@@ -1,0 +1,116 @@
+#include "support/files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace clgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+usage_error file_error(std::string_view verb, const fs::path& path, std::string_view cause) {
+  return usage_error{fmt::format("cannot {} {}: {}", verb, shell_quote(path.string()), cause)};
+}
+
+/// Returns errno, or 0 on success.
+int write_all(const fs::path& path, const char* mode, std::string_view content) {
+  std::FILE* file = std::fopen(path.c_str(), mode);
+  if (file == nullptr) return errno;
+  const bool complete = std::fwrite(content.data(), 1, content.size(), file) == content.size();
+  const int write_error = complete ? 0 : errno;
+  return std::fclose(file) != 0 ? errno : write_error;
+}
+
+/// Renaming over a symbolic link would replace the link instead of the file that it names.
+fs::path link_target(fs::path path) {
+  std::error_code error;
+  for (int hops = 0; hops < 40 && fs::is_symlink(path, error); ++hops) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+fs::path draft_of(const fs::path& target) {
+  return target.parent_path() / fmt::format(".clgauge-{}.tmp", getpid());
+}
+
+}  // namespace
+
+std::string read_text_file(const fs::path& path, std::size_t max_bytes) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) throw file_error("read", path, std::strerror(errno));
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    if (std::memchr(block.data(), 0, count) != nullptr) {
+      throw file_error("read", path, "it is not UTF-8 text (UTF-16 or binary?); save it as UTF-8");
+    }
+    text.append(block.data(), count);
+    if (text.size() > max_bytes) {
+      throw file_error("read", path,
+                       "it is over the limit of " + format_bytes(static_cast<double>(max_bytes)));
+    }
+  }
+  if (std::ferror(file.get()) != 0) throw file_error("read", path, std::strerror(errno));
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+bool is_same_file(const fs::path& first, const fs::path& second) {
+  std::error_code ignored;
+  if (fs::exists(first, ignored)) return fs::equivalent(first, second, ignored);
+  return fs::weakly_canonical(fs::absolute(link_target(first)), ignored) ==
+         fs::weakly_canonical(fs::absolute(link_target(second)), ignored);
+}
+
+bool output_file::is_stream() const {
+  std::error_code ignored;
+  return fs::is_other(path_, ignored) || path_.parent_path() == "/dev" ||
+         path_.parent_path() == "/dev/fd";
+}
+
+output_file::output_file(fs::path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  if (path_.empty()) throw file_error("write", path_, "the name is empty");
+  if (fs::is_directory(path_, ignored)) throw file_error("write", path_, "it is a folder");
+  if (access(path_.c_str(), W_OK) != 0 && errno != ENOENT) {
+    throw file_error("write", path_, std::strerror(errno));
+  }
+  if (is_stream()) return;
+  const fs::path draft = draft_of(link_target(path_));
+  const int error = write_all(draft, "wb", "\n");
+  fs::remove(draft, ignored);
+  if (error != 0) throw file_error("write", path_, std::strerror(error));
+}
+
+void output_file::write(std::string_view content) const {
+  if (is_stream()) {
+    const int error = write_all(path_, "ab", content);
+    if (error != 0) throw file_error("write", path_, std::strerror(error));
+    return;
+  }
+  const fs::path target = link_target(path_);
+  const fs::path draft = draft_of(target);
+  int error = write_all(draft, "wb", content);
+  std::error_code ignored;
+  if (fs::exists(target, ignored)) {
+    fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
+  }
+  if (error == 0 && std::rename(draft.c_str(), target.c_str()) != 0) error = errno;
+  // A file mounted into a container can be rewritten but not replaced.
+  if (error == EBUSY) error = write_all(target, "wb", content);
+  fs::remove(draft, ignored);
+  if (error != 0) throw file_error("write", path_, std::strerror(error));
+}
+
+}  // namespace clgauge

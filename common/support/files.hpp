@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clgauge {
+
+/// The file's text without a UTF-8 byte-order mark. Throws usage_error, naming the file, if it is
+/// unreadable, is not text or holds more than `max_bytes`.
+std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+/// Whether two paths name one file, which need not exist yet.
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);
+
+/// A file to be written later, whole or not at all: what it holds now survives a failed run.
+class output_file {
+ public:
+  /// Throws usage_error if the path cannot be written, so that no run is wasted.
+  explicit output_file(std::filesystem::path path);
+
+  /// Throws usage_error on failure.
+  void write(std::string_view content) const;
+
+  /// Whether it is a pipe or a device, such as /dev/stdout, beside which no file can be made.
+  bool is_stream() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,127 @@
+#include "worker/supervisor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/errors.hpp"
+
+namespace clgauge::worker {
+namespace {
+
+using model::row_error;
+using model::status;
+
+row_error not_a_suite() {
+  return {status::crashed, "the process does not answer as a clgauge suite does"};
+}
+
+template <class Value>
+Value value_at(const json& answer, const char* key) try {
+  return (key == nullptr ? answer : answer.at(key)).get<Value>();
+} catch (const json::exception&) {
+  throw not_a_suite();
+}
+
+void expect_time(const model::sample& sample) {
+  if (sample.calls > 0 && sample.seconds > 0) return;
+  throw row_error(status::wrong, "the process measured no time");
+}
+
+}  // namespace
+
+supervisor::supervisor(std::vector<std::string> command, double timeout_seconds)
+    : command_(std::move(command)), timeout_seconds_(timeout_seconds) {
+  command_.emplace_back(worker_flag);
+  try {
+    hello_ = start_worker();
+  } catch (const row_error& error) {
+    const bool is_lost = error.status == status::crashed || error.status == status::hung;
+    throw usage_error((is_lost ? "while looking for the device, " : "") +
+                      std::string(error.what()));
+  }
+}
+
+hello supervisor::start_worker() {
+  process_ = std::make_unique<child_process>(command_);
+  const json first = receive(0, {});
+  const int spoken = value_at<int>(first, "protocol");
+  if (spoken != protocol_version) {
+    throw usage_error(fmt::format("the suite speaks worker protocol {}, and this program {}",
+                                  spoken, protocol_version));
+  }
+  return value_at<worker::hello>(first, nullptr);
+}
+
+// Once a GPU is lost, the default device of a fresh process is the CPU.
+void supervisor::replace_worker() try {
+  json context = start_worker().context;
+  for (const auto& [key, value] : hello_.context.items()) {
+    if (context[key] == value) continue;
+    throw usage_error(fmt::format("not run, since {} has changed from {} to {} during this run",
+                                  key, json_text(value), json_text(context[key])));
+  }
+} catch (const usage_error& error) {
+  throw row_error(status::device_error, error.what());
+}
+
+json supervisor::receive(double expected_seconds,
+                         const std::function<void(const json&)>& on_progress) {
+  for (;;) {
+    json message = json::parse(process_->receive_line(expected_seconds + timeout_seconds_), nullptr,
+                               /*allow_exceptions=*/false);
+    if (!message.is_object()) throw not_a_suite();
+    if (message.contains("error")) {
+      throw row_error(message.value("status", status::device_error),
+                      value_at<std::string>(message, "error"));
+    }
+    if (!message.contains("progress")) return message;
+    if (on_progress) on_progress(message["progress"]);
+  }
+}
+
+json supervisor::ask(const json& request, double expected_seconds,
+                     const std::function<void(const json&)>& on_progress) try {
+  if (!process_) replace_worker();
+  process_->send_line(json_text(request));
+  return receive(expected_seconds, on_progress);
+} catch (const row_error& error) {
+  if (error.status != status::left_out) stop_worker();
+  throw;
+}
+
+double supervisor::open(const model::row& row) {
+  return value_at<double>(ask({{"do", "open"}, {"row", row.name}, {"description", row}}), "bytes");
+}
+
+model::sample supervisor::time(std::uint64_t max_calls, double max_seconds) {
+  const json request{{"do", "time"}, {"calls", max_calls}, {"seconds", max_seconds}};
+  auto sample = value_at<model::sample>(ask(request, max_seconds), nullptr);
+  expect_time(sample);
+  return sample;
+}
+
+void supervisor::close() { ask({{"do", "close"}}); }
+
+model::result supervisor::benchmark(const model::row& row, int repetitions, bool warms_up) try {
+  const json answer = ask({{"do", "benchmark"},
+                           {"description", row},
+                           {"repetitions", repetitions},
+                           {"warms_up", warms_up}},
+                          seconds_between_progress);
+  model::result result{row};
+  result.row.bytes = value_at<double>(answer, "bytes");
+  result.samples = value_at<std::vector<model::sample>>(answer, "samples");
+  std::ranges::for_each(result.samples, expect_time);
+  return result;
+} catch (const row_error& error) {
+  return {row, error.status, error.what()};
+}
+
+std::vector<std::string> this_program_with(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), std::filesystem::read_symlink("/proc/self/exe"));
+  return arguments;
+}
+
+}  // namespace clgauge::worker

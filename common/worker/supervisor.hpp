@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "worker/child_process.hpp"
+#include "worker/protocol.hpp"
+
+namespace clgauge::worker {
+
+inline constexpr double default_timeout_seconds = 120;
+
+/// Starts a suite as a worker, watches it, and replaces it after a failure, since that may have
+/// damaged the process. Requests throw model::row_error, and any member may throw `interrupted`.
+class supervisor {
+ public:
+  /// Starts `command` with `worker_flag` appended, and waits for its hello. Throws usage_error if
+  /// that fails. `timeout_seconds` is how long a worker may be silent when it is not timing calls.
+  supervisor(std::vector<std::string> command, double timeout_seconds);
+
+  /// Of the first worker. One that replaces it must have the same context.
+  const worker::hello& hello() const { return hello_; }
+
+  /// Sets `row` up and checks a first call. Returns the bytes that a call on these data moves.
+  double open(const model::row& row);
+
+  /// Times calls of the open row until there are `max_calls`, or `max_seconds` have passed.
+  model::sample time(std::uint64_t max_calls, double max_seconds);
+
+  /// Verifies the open row. Its samples count only once this has returned.
+  void close();
+
+  /// Sets `row` up, times it under the suite's --benchmark_* flags, and verifies it. A failure is
+  /// returned, not thrown.
+  model::result benchmark(const model::row& row, int repetitions, bool warms_up);
+
+  /// Sends any request of protocol.hpp, and returns its answer.
+  json ask(const json& request, double expected_seconds = 0,
+           const std::function<void(const json& progress)>& on_progress = {});
+
+  /// Ends the worker. The next request starts a fresh one.
+  void stop_worker() { process_.reset(); }
+
+ private:
+  worker::hello start_worker();
+  void replace_worker();
+  json receive(double expected_seconds, const std::function<void(const json&)>& on_progress);
+
+  std::vector<std::string> command_;
+  double timeout_seconds_;
+  std::unique_ptr<child_process> process_;
+  worker::hello hello_;
+};
+
+/// The command that starts this program again with `arguments`.
+std::vector<std::string> this_program_with(std::vector<std::string> arguments);
+
+}  // namespace clgauge::worker
