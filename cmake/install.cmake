@@ -44,7 +44,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What the CMake package and clgauge-report need; the programs' libraries are found by CPack.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev, \
 libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libbenchmark-dev, libgtest-dev, \
-libfmt-dev, python3, python3-matplotlib")
+libfmt-dev, python3, python3-matplotlib, python3-jinja2")
 if(peer_libraries MATCHES clblast)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclblast-dev")
 endif()
