@@ -1,7 +1,5 @@
 """The colours, canvas and legend that all plots share."""
 
-from __future__ import annotations
-
 import io
 import math
 import warnings
@@ -10,14 +8,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .basics import PROGRAM
-from .reading import Row, Run, timed
-from .wording import implementation_order, shortened
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from matplotlib.transforms import Affine2D
+
+from .formatting import shortened
+from .rows import Row, Run, timed
 
 INK, MUTED, GRID, ALARM = "#1c2330", "#5d6675", "#e4e7ec", "#c1121f"
 DASHES: tuple[Any, ...] = ("-", (0, (3.5, 2)), (0, (1, 1.6)), (0, (5, 1.5, 1, 1.5)), (0, (8, 3)))
-PLOT_WIDTH = 340  # In points, as are all lengths here.
-LETTER_WIDTH = 5.3
+LETTER_WIDTH = 5.3  # In points, as are all lengths in the plots.
 Point = tuple[float, float]
 
 
@@ -42,8 +44,12 @@ BUILT_IN_LOOKS = {
 SPARE_COLOURS = ("#e0508a", "#17a9d6", "#a39400", "#123c69", "#e8603c", "#1f6b45", "#6d1f5f")
 
 
+def implementation_order(name: str) -> tuple[int, str]:
+    return ([*BUILT_IN_LOOKS, name].index(name), name)
+
+
 def looks_of(implementations: set[str]) -> dict[str, Look]:
-    """A name picks its own colour, so it keeps it from one report to the next unless taken."""
+    """A name's hash picks its colour, so the colour is the same in each report unless taken."""
     looks = {name: look for name, look in BUILT_IN_LOOKS.items() if name in implementations}
     free: list[Look] = []
     spare = [Look(*pair) for pair in zip(SPARE_COLOURS, "h<>*8Hs", strict=True)]
@@ -67,16 +73,11 @@ class Canvas:
     """
 
     def __init__(self, width: float, height: float) -> None:
-        from matplotlib.figure import Figure
-        from matplotlib.transforms import Affine2D
-
         self.width, self.height = width, height
         self.figure = Figure(figsize=(width / 72, height / 72), dpi=72)
         self.transform = Affine2D().scale(1, -1).translate(0, height).frozen()
 
     def line(self, points: Iterable[Point], colour: str, width: float = 1.5, **style: Any) -> None:
-        from matplotlib.lines import Line2D
-
         xs, ys = zip(*points, strict=True)
         self.figure.add_artist(
             Line2D(xs, ys, color=colour, linewidth=width, transform=self.transform, **style)
@@ -92,8 +93,6 @@ class Canvas:
         self.line(points, look.colour, linestyle=dashes, marker=look.marker, ms=4, mfc=fill)
 
     def band(self, outline: Sequence[Point], colour: str) -> None:
-        from matplotlib.patches import Polygon
-
         self.figure.add_artist(
             Polygon(outline, facecolor=colour, alpha=0.14, linewidth=0, transform=self.transform)
         )
@@ -105,28 +104,24 @@ class Canvas:
         self.figure.text(*at, plain, color=colour, size=size, transform=self.transform, **style)
 
     def svg(self) -> str:
-        from matplotlib import rc_context
-
         text = io.StringIO()
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        with (
-            rc_context({"svg.fonttype": "none", "svg.hashsalt": PROGRAM}),
-            warnings.catch_warnings(),
-        ):
+        settings = {"svg.fonttype": "none", "svg.hashsalt": "clgauge-report"}
+        with rc_context(settings), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Glyphs that it lacks are the viewer's to draw.
             self.figure.savefig(text, format="svg", metadata=metadata)
         return text.getvalue()[text.getvalue().index("<svg") :]
 
 
 class Legend:
-    """Entries that flow into lines."""
+    """The key below a plot, wrapped to its width."""
 
     def __init__(self, width: float, looks: dict[str, Look], rows: Sequence[Row]) -> None:
         names = sorted({row.implementation for row in timed(rows)}, key=implementation_order)
         entries = [(name, looks[name], "-") for name in names]
         runs = [run for run in dict.fromkeys(row.run for row in rows) if run.label]
         entries += [(run.label, Look(INK, ""), dashes_of(run)) for run in runs]
-        if any(row.failure is not None for row in rows):
+        if any(row.failure for row in rows):
             entries.append(("failed", Look(ALARM, "x"), "none"))
         self.entries = []
         x, self.height = 10.0, 13.0

@@ -1,36 +1,41 @@
 """The command line."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
-import itertools
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from .arranging import Results, read_runs
-from .basics import PROGRAM, VERSION, UsageError, grouped, printable
-from .page import page_html
-from .plots import Plot, overview_plot, plots_of
-from .wording import NO_BYTES
+from .formatting import NO_BYTES, printable
+from .output_files import write_files
+from .result_files import BadFile, read_runs
+from .rows import grouped
 
+PROGRAM = "clgauge-report"
+VERSION = "0.1.0"
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 
-def require_matplotlib() -> None:
-    """The distribution's matplotlib belongs to its own Python, which may not be first on PATH."""
+class UsageError(Exception):
+    """The message is one line that names the cause."""
+
+
+def require_libraries(writes_page: bool) -> None:
+    """The distribution's libraries belong to its own Python, which may not be first on PATH."""
     os.environ.pop("MPLBACKEND", None)  # Notebooks set one that other interpreters lack.
     try:
         importlib.import_module("matplotlib").rcdefaults()
+        if writes_page:
+            importlib.import_module("jinja2")
     except ImportError as error:
         if sys.executable != SYSTEM_PYTHON and os.access(SYSTEM_PYTHON, os.X_OK):
             os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
         raise UsageError(
-            f"matplotlib is needed ({error}); install python3-matplotlib, or pip install matplotlib"
+            f"a library is missing ({error}); install python3-matplotlib and python3-jinja2, "
+            "or pip install matplotlib jinja2"
         ) from error
 
 
@@ -64,45 +69,46 @@ def parse_arguments() -> argparse.Namespace:
 
 def refuse_to_overwrite_results(output: Path, results: Sequence[str]) -> None:
     """`-o *.json` is an easy slip."""
-    if output.suffix.lower() == ".json" or (output.exists() and any(map(output.samefile, results))):
+    is_named_like_one = re.search(r"\.json(\.partial[.0-9]*)?$", output.name.lower())
+    if is_named_like_one or (output.exists() and any(map(output.samefile, results))):
         raise UsageError(f"will not write the page over {output}, which names a result file")
 
 
-def write_plots(folder: Path, plots: Iterable[Plot]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    by_stem = grouped(plots, lambda plot: "-".join(re.findall(r"\w+", plot.name, re.ASCII))[:200])
-    for stem, namesakes in by_stem.items():
-        for number, plot in enumerate(namesakes, start=1):
-            name = f"{stem}.svg" if number == 1 else f"{stem}.{number}.svg"
-            (folder / name).write_text(plot.svg, encoding="utf-8")
-
-
 def report(arguments: argparse.Namespace) -> None:
-    require_matplotlib()
+    require_libraries(writes_page=bool(arguments.output))
+    # Imported only now, since they need those libraries.
+    from .grouping import Results
+    from .plots import overview_plot, plots_of
+
     results = Results(read_runs(arguments.results))
+    panels = [panel for panels in results.operations.values() for panel in panels]
+    plots = {panel: list(plots_of(panel, results.looks)) for panel in panels}
+    files = {}
     if arguments.output:
-        refuse_to_overwrite_results(Path(arguments.output).expanduser(), arguments.results)
-    plots = {
-        name: [list(plots_of(panel, results.looks)) for panel in panels]
-        for name, panels in results.operations.items()
-    }
-    if arguments.output:
-        Path(arguments.output).expanduser().write_text(page_html(results, plots), encoding="utf-8")
+        from .page import page_html
+
+        output = Path(arguments.output).expanduser()
+        refuse_to_overwrite_results(output, arguments.results)
+        files[output] = page_html(results, plots)
     if arguments.svg:
-        overviews = [
-            overview_plot(results, path, standings)
-            for path, standings in results.standings_by_path()
-            if path != NO_BYTES
-        ]
-        all_plots = itertools.chain(overviews, *itertools.chain(*plots.values()))
-        write_plots(Path(arguments.svg).expanduser(), all_plots)
+        folder = Path(arguments.svg).expanduser()
+        folder.mkdir(parents=True, exist_ok=True)
+        svgs = [overview_plot(results, each) for each in results.overviews if each.path != NO_BYTES]
+        svgs += [plot for panel in panels for plot in plots[panel]]
+        by_stem = grouped(svgs, lambda plot: "-".join(re.findall(r"(?a)\w+", plot.name))[:200])
+        for stem, same_stem in by_stem.items():
+            for number, plot in enumerate(same_stem, start=1):
+                files[folder / (f"{stem}.{number}.svg" if number > 1 else f"{stem}.svg")] = plot.svg
+    write_files(files)
+    for run in results.interrupted:
+        print(f"{PROGRAM}: {run.path} is from an interrupted run", file=sys.stderr)
 
 
 def main() -> int:
     try:
         report(parse_arguments())
         return 0
-    except UsageError as error:
+    except (UsageError, BadFile) as error:
         message = str(error)
     except OSError as error:
         message = f"cannot write {error.filename or 'the report'}: {error.strerror}"

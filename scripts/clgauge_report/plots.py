@@ -1,40 +1,15 @@
 """Draws the plots."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .arranging import Panel, Results, Standing, by_line, quickest
-from .basics import grouped
-from .canvas import (
-    ALARM,
-    GRID,
-    INK,
-    LETTER_WIDTH,
-    MUTED,
-    PLOT_WIDTH,
-    Canvas,
-    Legend,
-    Look,
-    Point,
-    dashes_of,
-)
-from .reading import Row, timed
-from .wording import (
-    PATH_TITLES,
-    axes_text,
-    count,
-    devices_text,
-    duration,
-    figure,
-    joined,
-    rate_text,
-    round_figure,
-    share_text,
-    shortened,
-)
+from .canvas import ALARM, GRID, INK, LETTER_WIDTH, MUTED, Canvas, Legend, Look, Point, dashes_of
+from .formatting import count, duration, figure, joined, path_title, round_figure, shortened
+from .grouping import Overview, Panel, Results, by_line, fastest
+from .rows import Row, grouped, timed
+
+PLOT_WIDTH = 340
 
 
 @dataclass
@@ -47,9 +22,9 @@ class Scale:
     is_logarithmic: bool = False
 
     def place(self, value: float) -> float:
-        warp = math.log if self.is_logarithmic else float
-        span = warp(self.high) - warp(self.low)
-        return (warp(value) - warp(self.low)) / span if span else 0.5
+        convert = math.log if self.is_logarithmic else float
+        span = convert(self.high) - convert(self.low)
+        return (convert(value) - convert(self.low)) / span if span else 0.5
 
 
 def rate_scale(values: Sequence[float]) -> Scale:
@@ -71,16 +46,16 @@ def time_scale(values: Sequence[float]) -> Scale:
 
 
 @dataclass(frozen=True)
-class Measure:
+class Metric:
     name: str
     unit: str
     at: Callable[[Row, float], float]  # The row's value, had a call taken that many seconds.
     scale: Callable[[Sequence[float]], Scale]
 
 
-BANDWIDTH = Measure("bandwidth", "GB/s", lambda row, seconds: row.bytes / seconds / 1e9, rate_scale)
-FLOPS = Measure("flops", "GFLOP/s", lambda row, seconds: row.flops / seconds / 1e9, rate_scale)
-TIME = Measure("time", "Time per call", lambda row, seconds: seconds, time_scale)
+BANDWIDTH = Metric("bandwidth", "GB/s", lambda row, seconds: row.bytes / seconds / 1e9, rate_scale)
+FLOPS = Metric("flops", "GFLOP/s", lambda row, seconds: row.flops / seconds / 1e9, rate_scale)
+TIME = Metric("time", "Time per call", lambda row, seconds: seconds, time_scale)
 
 
 @dataclass
@@ -91,31 +66,31 @@ class Plot:
 
 
 @dataclass
-class Abscissa:
+class XAxis:
     name: str
     title: str
     scale: Scale
     at: Callable[[Row], float]
 
 
-def size_abscissa(rows: Sequence[Row]) -> Abscissa:
+def size_axis(rows: Sequence[Row]) -> XAxis:
     ticks = [(float(max(n, 1)), count(n)) for n in sorted({row.n for row in rows})]
     scale = Scale(ticks[0][0], ticks[-1][0], ticks, is_logarithmic=True)
-    return Abscissa("size", "elements", scale, lambda row: max(row.n, 1))
+    return XAxis("size", "elements", scale, lambda row: max(row.n, 1))
 
 
-def sweep_abscissa(rows: Sequence[Row], axis: str) -> Abscissa:
+def sweep_axis(rows: Sequence[Row], axis: str) -> XAxis:
     def value_of(row: Row) -> str:
-        return row.axes.get(axis, "default")
+        return row.tuning.get(axis, "default")
 
     def natural_order(value: str) -> tuple[int, str]:
         return (len(value) if value.isdigit() else 0, value)
 
     values = sorted({value_of(row) for row in rows}, key=natural_order)
     ticks = [(float(index), shortened(value, 15)) for index, value in enumerate(values)]
-    title = f"{'work-group size' if axis == 'wg' else axis}, at {count(rows[0].n)} elements"
+    title = f"{rows[0].run.axis_titles.get(axis, axis)}, at {count(rows[0].n)} elements"
     scale = Scale(0, len(values) - 1, ticks)
-    return Abscissa(axis, title, scale, lambda row: values.index(value_of(row)))
+    return XAxis(axis, title, scale, lambda row: values.index(value_of(row)))
 
 
 class LinePlot:
@@ -123,33 +98,33 @@ class LinePlot:
 
     LEFT, RIGHT, TOP, BOTTOM = 46, PLOT_WIDTH - 10, 42, 196
 
-    def __init__(self, rows: Sequence[Row], across: Abscissa, measure: Measure) -> None:
-        self.rows, self.across, self.measure = rows, across, measure
+    def __init__(self, rows: Sequence[Row], x_axis: XAxis, metric: Metric) -> None:
+        self.rows, self.x_axis, self.metric = rows, x_axis, metric
         self.lines = [
-            [quickest(rivals) for _, rivals in sorted(grouped(line, across.at).items())]
+            [fastest(tried) for _, tried in sorted(grouped(line, x_axis.at).items())]
             for line in by_line(timed(rows))
         ]
         shown = [row for line in self.lines for row in line]
-        limits = (row.run.limits.get(row.data_path) for row in shown if measure is BANDWIDTH)
+        limits = (row.limit for row in shown if metric is BANDWIDTH)
         self.limits = [limit for limit in dict.fromkeys(limits) if limit]
-        values = [measure.at(row, end) for row in shown for end in (row.fastest, row.slowest)]
-        self.scale = measure.scale(values + [limit.bandwidth / 1e9 for limit in self.limits])
+        values = [metric.at(row, end) for row in shown for end in (row.fastest, row.slowest)]
+        self.scale = metric.scale(values + [limit.bandwidth / 1e9 for limit in self.limits])
 
     def x(self, value: float) -> float:
-        return self.LEFT + 16 + (self.RIGHT - self.LEFT - 32) * self.across.scale.place(value)
+        return self.LEFT + 16 + (self.RIGHT - self.LEFT - 32) * self.x_axis.scale.place(value)
 
     def y(self, value: float) -> float:
         return self.BOTTOM - (self.BOTTOM - self.TOP) * self.scale.place(value)
 
     def point(self, row: Row, seconds: float) -> Point:
-        return self.x(self.across.at(row)), self.y(self.measure.at(row, seconds))
+        return self.x(self.x_axis.at(row)), self.y(self.metric.at(row, seconds))
 
     def draw_cache_zone(self, canvas: Canvas) -> None:
         places = {
-            is_cached: [self.x(self.across.at(row)) for row in rows]
+            is_cached: [self.x(self.x_axis.at(row)) for row in rows]
             for is_cached, rows in grouped(timed(self.rows), lambda r: r.may_fit_in_cache).items()
         }
-        if self.measure is not BANDWIDTH or True not in places:
+        if self.metric is not BANDWIDTH or True not in places:
             return
         last = max(places[True])
         beyond = [x for x in places.get(False, []) if x > last]
@@ -166,7 +141,7 @@ class LinePlot:
         canvas.strokes(grid, GRID, 0.7)
         marks: list[tuple[Point, Point]] = [((self.LEFT, self.BOTTOM), (self.RIGHT, self.BOTTOM))]
         free_up_to = math.inf
-        for value, label in reversed(self.across.scale.ticks):
+        for value, label in reversed(self.x_axis.scale.ticks):
             x, half = self.x(value), LETTER_WIDTH * len(label) / 2
             marks.append(((x, self.BOTTOM), (x, self.BOTTOM + 3)))
             x = min(x, PLOT_WIDTH - half - 2)
@@ -175,8 +150,8 @@ class LinePlot:
                 free_up_to = x - half
         canvas.strokes(marks, MUTED, 0.7)
         middle = (self.LEFT + self.RIGHT) / 2
-        canvas.text((middle, self.BOTTOM + 27), shortened(self.across.title, 54), ha="center")
-        canvas.text((10, self.TOP - 10), self.measure.unit)
+        canvas.text((middle, self.BOTTOM + 27), shortened(self.x_axis.title, 54), ha="center")
+        canvas.text((10, self.TOP - 10), self.metric.unit)
 
     def draw_limits(self, canvas: Canvas) -> None:
         free_from = -math.inf
@@ -189,12 +164,12 @@ class LinePlot:
                 free_from = y + 10
 
     def draw_line(self, canvas: Canvas, line: list[Row], look: Look) -> None:
-        fastest = [self.point(row, row.fastest) for row in line]
-        slowest = [self.point(row, row.slowest) for row in line]
+        best = [self.point(row, row.fastest) for row in line]
+        worst = [self.point(row, row.slowest) for row in line]
         if len(line) > 1:
-            canvas.band(fastest + slowest[::-1], look.colour)
+            canvas.band(best + worst[::-1], look.colour)
         else:
-            canvas.strokes([(fastest[0], slowest[0])], look.colour, 1)
+            canvas.strokes([(best[0], worst[0])], look.colour, 1)
         canvas.curve([self.point(row, row.seconds) for row in line], look, dashes_of(line[0].run))
 
     def svg(self, title: str, looks: dict[str, Look]) -> str:
@@ -206,8 +181,8 @@ class LinePlot:
         self.draw_limits(canvas)
         for line in self.lines:
             self.draw_line(canvas, line, looks[line[0].implementation])
-        if failed := [row for row in self.rows if row.failure is not None]:
-            crosses = [(self.x(self.across.at(row)), self.BOTTOM) for row in failed]
+        if failed := [row for row in self.rows if row.failure]:
+            crosses = [(self.x(self.x_axis.at(row)), self.BOTTOM) for row in failed]
             canvas.line(crosses, ALARM, linestyle="none", marker="x", ms=7, mew=1.8)
         legend.draw(canvas)
         return canvas.svg()
@@ -217,65 +192,54 @@ def plots_of(panel: Panel, looks: dict[str, Look]) -> Iterator[Plot]:
     rows = timed(panel.rows)
     if not rows:
         return
-    measures = [TIME]
+    metrics = [TIME]
     if any(row.bytes for row in rows):
-        measures.insert(0, BANDWIDTH)
+        metrics.insert(0, BANDWIDTH)
     elif any(row.flops for row in rows):
-        measures.insert(0, FLOPS)
-    views = [(panel.rows, size_abscissa(panel.rows), measure) for measure in measures]
+        metrics.insert(0, FLOPS)
+    views = [(panel.rows, size_axis(panel.rows), metric) for metric in metrics]
     for axis in panel.swept_axes:
-        swept = {row.implementation for row in rows if axis in row.axes}
+        swept = {row.implementation for row in rows if axis in row.tuning}
         candidates = [row for row in panel.rows if row.implementation in swept]
         largest = max(row.n for row in timed(candidates))
         sweep = [row for row in candidates if row.n == largest]
-        views.append((sweep, sweep_abscissa(sweep, axis), measures[0]))
-    job = joined(panel.operation, panel.type, axes_text(panel.settings))
-    title = joined(panel.operation, panel.type, panel.unusual_settings)
-    for shown, across, measure in views:
+        views.append((sweep, sweep_axis(sweep, axis), metrics[0]))
+    problem = joined(panel.operation, panel.type, panel.settings)
+    for shown, x_axis, metric in views:
         yield Plot(
-            f"{title} {measure.name}{'' if across.name == 'size' else ' by ' + across.name}",
-            f"{job}: {measure.name} against {across.title}",
-            LinePlot(shown, across, measure).svg(title, looks),
+            f"{panel.title} {metric.name}{'' if x_axis.name == 'size' else ' by ' + x_axis.name}",
+            f"{problem}: {metric.name} against {x_axis.title}",
+            LinePlot(shown, x_axis, metric).svg(panel.title, looks),
         )
 
 
-def widest_rate(standings: Sequence[Standing], path: str) -> float:
-    """What a full bar stands for."""
-    rows = [row for standing in standings for row in (standing.best, *standing.rivals)]
-    rows += [limit for standing in standings if (limit := standing.best.run.limits.get(path))]
-    return max(row.bandwidth for row in rows)
-
-
-def overview_plot(results: Results, path: str, standings: Sequence[Standing]) -> Plot:
-    """The page's opening bars, as a picture that stands alone."""
+def overview_plot(results: Results, overview: Overview) -> Plot:
+    """The bars that open the page, as a picture of their own."""
     width, left, right, top, pitch = 620, 190, 500, 52, 15
-    widest = widest_rate(standings, path)
-    shown = [row for standing in standings for row in (standing.best, *standing.rivals)]
-    legend = Legend(width, results.looks, shown)
-    canvas = Canvas(width, top + pitch * len(standings) + legend.height + 8)
-    title = f"{PATH_TITLES.get(path, 'Bandwidth')}: {devices_text(results.runs)}"
+    legend = Legend(width, results.looks, overview.rows)
+    canvas = Canvas(width, top + pitch * len(overview.comparisons) + legend.height + 8)
+    title = f"{path_title(overview.path)}: {results.devices}"
+    title += " (interrupted run)" if results.interrupted else ""
     canvas.text((10, 18), shortened(title, 90), INK, size=11, weight="bold")
     note = "Bar: the best implementation at the largest size. Marks: the others. Line: the limit."
-    is_starred = any(standing.best.may_fit_in_cache for standing in standings)
+    is_starred = any(each.best.may_fit_in_cache for each in overview.comparisons)
     canvas.text((10, 33), f"{note} * May fit in cache." if is_starred else note)
 
     def x(row: Row) -> float:
-        return left + (right - left) * row.bandwidth / widest
+        return left + (right - left) * row.bandwidth / overview.highest_rate
 
-    for index, standing in enumerate(standings):
-        best, y = standing.best, top + pitch * index
+    for index, comparison in enumerate(overview.comparisons):
+        best, y = comparison.best, top + pitch * index
         name = joined(best.operation, best.run.label or best.type)
         canvas.text((left - 8, y + 3), shortened(name, 34), INK, ha="right")
         canvas.strokes([((left, y), (right, y))], "#f0f2f5", 9)
         canvas.strokes([((left, y), (x(best), y))], results.looks[best.implementation].colour, 9)
-        if limit := best.run.limits.get(path):
+        if limit := best.limit:
             canvas.strokes([((x(limit), y - pitch / 2), (x(limit), y + pitch / 2))], INK, 1)
-        for rival in standing.rivals:
-            look = results.looks[rival.implementation]
-            canvas.line(
-                [(x(rival), y)], look.colour, marker=look.marker, ms=7, mec="white", mew=0.8
-            )
-        canvas.text((right + 76, y + 3), rate_text(best), INK, ha="right")
-        canvas.text((width - 10, y + 3), share_text(best), ha="right")
+        for row in comparison.others:
+            look = results.looks[row.implementation]
+            canvas.line([(x(row), y)], look.colour, marker=look.marker, ms=7, mec="white", mew=0.8)
+        canvas.text((right + 76, y + 3), best.rate_text(), INK, ha="right")
+        canvas.text((width - 10, y + 3), best.percent_of_limit(), ha="right")
     legend.draw(canvas)
-    return Plot(f"overview {path}", title, canvas.svg())
+    return Plot(f"overview {overview.path}", title, canvas.svg())

@@ -9,12 +9,17 @@ from xml.etree import ElementTree
 SCRIPT = Path(__file__).parents[2] / "scripts" / "report.py"
 
 
-def row(name, milliseconds, gigabytes=1, path="device", cached=False, **more):
-    """The entries of one row: one for each time."""
+def row(name, milliseconds, gigabytes=1, path="device", cached=False, axes=None, **more):
+    """The entries of one row: one for each time. `axes` are those of the operation."""
+    operation, implementation, element_type, n = name.split("/")[:4]
     times = milliseconds if isinstance(milliseconds, list) else [milliseconds]
     return [
         {
             "run_name": f"{name}/manual_time",
+            "operation": operation,
+            "implementation": implementation,
+            "parameters": {"type": element_type, "n": int(n[2:]), "input": "random"} | (axes or {}),
+            "tuning": {},
             "real_time": time * 1e6,
             "time_unit": "ns",
             "data_path": path,
@@ -26,13 +31,16 @@ def row(name, milliseconds, gigabytes=1, path="device", cached=False, **more):
     ]
 
 
-def failure(name, message):
-    return row(name, 0, 0, error_occurred=True, error_message=message, reproduce="--sizes=7")
+def failure(name, message, kind="wrong"):
+    facts = {"error_message": message, "failure": kind, "reproduce": "--sizes=7"}
+    return row(name, 0, 0, error_occurred=True, **facts)
 
 
 def results(*rows, name="run.json", **context):
-    document = {"context": {"device": "Card", **context}, "benchmarks": sum(rows, [])}
-    Path(name).write_text(json.dumps(document, indent=1))
+    """A key whose value is None is left out of the context."""
+    context = {"device": "Card", "limits": {}, **context}
+    context = {key: value for key, value in context.items() if value is not None}
+    Path(name).write_text(json.dumps({"context": context, "benchmarks": sum(rows, [])}, indent=1))
     return name
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -26,12 +27,13 @@ def test_the_version_is_the_projects():
     )
 
 
-def test_without_matplotlib(tmp_path):
-    (tmp_path / "matplotlib.py").write_text("raise ImportError('absent')")
+@pytest.mark.parametrize("library", ["matplotlib", "jinja2"])
+def test_without_a_library(tmp_path, library):
+    (tmp_path / f"{library}.py").write_text("raise ImportError('absent')")
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     ended = subprocess.run([SCRIPT, "run.json"], env=environment, capture_output=True, text=True)
     assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
-    assert "python3-matplotlib" in ended.stderr
+    assert f"python3-{library}" in ended.stderr
 
 
 @pytest.mark.skipif(sys.executable != "/usr/bin/python3", reason="needs the system's matplotlib")
@@ -55,6 +57,7 @@ def test_a_python_without_matplotlib_hands_over_to_the_systems(tmp_path, monkeyp
         (b'{"context": {}, "benchmarks": []}', "no rows"),
         (b'{"context": {}, "benchmarks": [1]}', "list of objects"),
         (b'{"context": {}, "benchmarks": [{"name": "BM_sort/8"}]}', "BM_sort/8"),
+        (b'{"context": {}, "benchmarks": [{"parameters": 1}]}', '"parameters" is not an object'),
         (b'{"context": {"clgauge_schema": 2}, "benchmarks": []}', "clgauge_schema"),
     ],
 )
@@ -69,6 +72,44 @@ def test_a_bad_figure(report, key, value):
     assert_refused(report(results(row(NAME, 1, **{key: value}))), "run.json", NAME, key)
 
 
+def test_a_bad_size_tuning_or_limit(report):
+    assert_refused(report(results(row(NAME, 1, axes={"n": "many"}))), NAME, 'n is "many"')
+    assert_refused(report(results(row(NAME, 1, tuning=[]))), NAME, '"tuning"')
+    assert_refused(report(results(row(NAME, 1), limits=[])), "run.json", '"limits"')
+    assert_refused(report(results(row(NAME, 1), limits={"device": "absent"})), "'absent'")
+
+
+def test_a_write_that_fails_halfway_changes_no_file(report):
+    flags = ("-o", "report.html", "--svg", ".")
+    report(results(row(NAME, 1)), *flags)
+    results(row(NAME, 2))
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        outcome = report("run.json", *flags)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert outcome.status == 2
+    assert "cannot write report.html: File too large" in outcome.error
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_page_stays_if_a_plot_cannot_be_written(report):
+    Path("report.html").write_text("older")
+    Path("sum-int32-time.svg").mkdir()
+    outcome = report(results(row(NAME, 1)), "-o", "report.html", "--svg", ".")
+    assert (outcome.status, outcome.page.source) == (2, "older")
+
+
+def test_a_replaced_page_keeps_its_link_and_permissions(report):
+    Path("private").touch(0o600)
+    Path("report.html").symlink_to("private")
+    report(results(row(NAME, 10)))
+    assert "100 GB/s" in Path("private").read_text()
+    assert Path("private").stat().st_mode & 0o777 == 0o600
+
+
 def test_paths_that_cannot_be_used(report):
     assert_refused(report("absent.json"), "absent.json", "No such file")
     assert_refused(report("."), "directory")
@@ -81,6 +122,7 @@ def test_results_are_never_overwritten(report):
     for name in ("a.json", "b"):
         results(row(NAME, 1), name=name)
     assert_refused(report("-o", "a.json", "b"), "a.json")
+    assert_refused(report("-o", "a.json.partial.2", "b"), "result file")
     assert_refused(report("-o", "./b", "b"), "result file")
     assert Path("a.json").read_text() == Path("b").read_text()
 

@@ -12,7 +12,7 @@ BOOST, TUNED, KERNEL = "#e08a00", "#0b69c7", "#b8529e"
 BANDWIDTH = "sum · int32: bandwidth against elements"
 
 
-def test_the_limit_is_the_best_uncached_rate_of_each_path(report):
+def test_rates_are_set_against_the_limit_of_their_path(report):
     page = report(
         results(
             row("copy/tuned/int32/n:1024", 1, cached=True),
@@ -21,6 +21,7 @@ def test_the_limit_is_the_best_uncached_rate_of_each_path(report):
             row("sum/boost/int32/n:2048", 20),
             row("sum/tuned/int32/n:2048", [9, 10, 50]),
             row("upload/pinned/int32/n:2048", 40, path="link"),
+            limits={"device": "copy/tuned/int32/n:2048", "link": "upload/pinned/int32/n:2048"},
         )
     ).page
     assert "Measured limit 200 GB/s , by copy/tuned/int32/n:2048" in page.text
@@ -28,6 +29,37 @@ def test_the_limit_is_the_best_uncached_rate_of_each_path(report):
     assert "copy tuned · int32 · 2K 200 GB/s 100%" in page.text
     assert "sum tuned · int32 · 2K 100 GB/s 50%" in page.text
     assert "limit 200" in page.plots[BANDWIDTH].words
+
+
+def test_the_file_alone_says_which_row_sets_the_limit(report):
+    rows = row("copy/tuned/int32/n:1", 5), row("sum/boost/int32/n:1", 10)
+    page = report(results(*rows, limits={"device": "sum/boost/int32/n:1"})).page
+    assert "Measured limit 100 GB/s , by sum/boost/int32/n:1" in page.text
+    assert "Measured limit" not in report(results(*rows)).page.text
+
+
+def test_an_interrupted_run_says_so(report):
+    rows = row("sum/boost/int32/n:1", 10)
+    partial = results(rows, name="run.json.partial", interrupted=True, limits=None)
+    outcome = report(partial, "-o", "report.html", "--svg", "plots")
+    assert outcome.status == 0
+    assert "run.json.partial is from an interrupted run" in outcome.error
+    assert "The run was interrupted" in outcome.page.text.split("verified")[0]
+    assert "The file records no limit" in outcome.page.text
+    assert "(interrupted run)" in Path("plots/overview-device.svg").read_text()
+    text = report(results(rows, name="whole.json", device="Other"), partial).page.text
+    assert "Card: The run was interrupted" in text
+    assert text.count("interrupted") == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [("wrong", "wrong result"), ("device_error", "device error"), ("hung", "hung")],
+)
+def test_the_kind_of_failure(report, kind, words):
+    text = report(results(failure("sum/boost/int32/n:7", "cause", kind))).page.text
+    assert f"sum/boost/int32/n:7 {words} cause" in text
+    assert f"boost 7 {words}" in text
 
 
 def test_a_cached_rate_is_marked_and_sets_no_limit(report):
@@ -75,18 +107,54 @@ def test_a_run_in_which_everything_failed(report):
 
 def test_a_sweep_has_its_own_plot_in_numeric_order(report):
     times = {128: 25, 32: 100, 1024: 50}
-    rows = [row(f"sum/kernel/int32/n:1024/wg:{wg}", time) for wg, time in times.items()]
+    rows = [row(f"sum/kernel/int32/n:1024/{x}", times[x], tuning={"tile": x}) for x in times]
     page = report(results(*rows, row("sum/boost/int32/n:1024", 100))).page
-    sweep = page.plots["sum · int32: bandwidth against work-group size, at 1K elements"]
+    sweep = page.plots["sum · int32: bandwidth against tile, at 1K elements"]
     assert sweep.curves(KERNEL)[0] == pytest.approx([*map(sweep.height_of, ("10", "40", "20"))])
     plot = page.plots[BANDWIDTH]
     assert plot.curves(KERNEL)[1] == pytest.approx([plot.height_of("40")])
 
 
-def test_unlike_jobs_never_share_a_line(report):
-    ends = ("/incx:1", "/incx:2", "/incx:1/input:equal", "/incx:1/timer:device")
-    page = report(results(*(row(f"dot/tuned/float32/n:8{end}", 1) for end in ends))).page
-    assert len(page.plots) == 2 * len(ends)
+def test_a_problem_axis_is_never_a_sweep(report):
+    """With one implementation, the names alone would not tell it from a tuning axis."""
+    times = {8: 25, 64: 100}
+    rows = (row(f"blur/boost/int32/n:1/radius:{r}", times[r], axes={"radius": r}) for r in times)
+    page = report(results(*rows)).page
+    assert len(page.plots) == 4
+    assert "that was tried" not in page.text
+    for radius, rate in ((8, "40"), (64, "10")):
+        plot = page.plots[f"blur · int32 · radius:{radius}: bandwidth against elements"]
+        assert plot.curves(BOOST)[1] == pytest.approx([plot.height_of(rate)])
+
+
+def test_a_tuning_axis_that_all_implementations_have_is_a_sweep(report):
+    rows = (
+        row(f"sum/{name}/int32/n:1/{tile}", tile, tuning={"tile": tile, "strategy": "auto"})
+        for name in ("boost", "tuned")
+        for tile in (8, 16)
+    )
+    page = report(results(*rows)).page
+    assert len(page.plots) == 3
+    assert "the fastest tile that was tried" in page.text
+
+
+def test_another_input_timer_or_cache_has_its_own_plots(report):
+    name = "sum/boost/int32/n:1"
+    page = report(
+        results(row(name, 1), row(name + "/input:equal", 1, axes={"input": "equal"}), timer="wall"),
+        results(row(name, 1), name="b.json", timer="device"),
+        results(row(name, 1), name="c.json", cache="cold"),
+    ).page
+    ends = ("", " · input:equal", " · timer:device", " · cache:cold")
+    assert {title.rsplit(": ")[0] for title in page.plots} == {f"sum · int32{end}" for end in ends}
+
+
+def test_a_title_without_room_for_all_parameters_has_those_that_vary(report):
+    fixed = {"first_long_name": 1, "second_long_name": "text"}
+    rows = (row(f"sum/boost/int32/n:1/{k}", 1, axes=fixed | {"k": k}) for k in (1, 2))
+    page = report(results(*rows)).page
+    assert any("sum · int32 · k:2" in plot.words for plot in page.plots.values())
+    assert "Parameters: first_long_name:1 second_long_name:text k:2" in page.text
 
 
 def test_rows_that_move_no_bytes(report):
@@ -131,7 +199,8 @@ def test_each_implementation_has_one_colour_of_its_own(report):
 
 def test_names_stay_text_and_nothing_is_fetched(report):
     odd = "<b x=\"'>&$^_$ 名"
-    rows = row(f"{odd}/{odd}/{odd}/n:1/{odd}:{odd}", 1), failure(f"a/{odd}/c/n:1", odd + "\0\ud800")
+    rows = (row(f"{odd}/{odd}/{odd}/n:1", 1, axes={odd: odd}, tuning={odd: odd + "\ud800"}),)
+    rows += (failure(f"a/{odd}/c/n:1", odd + "\0\ud800", odd),)
     rows += (row("..\x1b/boost/int32/n:1", 1),)
     name = results(*rows, device=odd, driver=odd, left_out=[{"name": odd, "reason": odd}])
     page = report(name, "-o", "report.html", "--svg", "plots").page
@@ -145,7 +214,8 @@ def test_names_stay_text_and_nothing_is_fetched(report):
 
 
 def test_svg_writes_the_plots_alone(report):
-    assert report(results(row("sum/boost/int32/n:1", 10)), "--svg", "a/b").page is None
+    name = results(row("sum/boost/int32/n:1", 10), limits={"device": "sum/boost/int32/n:1"})
+    assert report(name, "--svg", "a/b").page is None
     assert sorted(os.listdir("a/b")) == [
         "overview-device.svg",
         "sum-int32-bandwidth.svg",

@@ -1,26 +1,24 @@
 """Figures and names as text."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from .reading import Row, Run
-
-BUILT_IN_ORDER = ("boost", "tuned", "kernel", "pinned", "mapped", "clblast", "cuda", "std")
-
-
-def implementation_order(name: str) -> tuple[int, str]:
-    return (BUILT_IN_ORDER.index(name) if name in BUILT_IN_ORDER else len(BUILT_IN_ORDER), name)
-
-
-NO_BYTES = "no bytes"
+NO_BYTES = "no bytes"  # In place of a data path, for the operations that move none.
 PATH_TITLES = {
     "device": "Device memory",
     "link": "Between host and device",
     "host": "Host memory",
     NO_BYTES: "Operations that move no bytes",
 }
+
+
+def path_title(path: str) -> str:
+    return PATH_TITLES.get(path, "Bandwidth")
+
+
+def printable(text: object) -> str:
+    """XML has no way to write control characters, nor UTF-8 to write lone surrogates."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def figure(value: float) -> str:
@@ -60,19 +58,5 @@ def joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def axes_text(axes: Iterable[tuple[str, str]]) -> str:
-    return " ".join(f"{axis}:{value}" for axis, value in axes)
-
-
-def rate_text(row: Row) -> str:
-    if row.bytes:
-        return f"{figure(row.bandwidth / 1e9)} GB/s{'*' if row.may_fit_in_cache else ''}"
-    return f"{figure(row.flops / row.seconds / 1e9)} GFLOP/s" if row.flops else ""
-
-
-def share_text(row: Row) -> str:
-    return "" if row.share_of_limit is None else f"{row.share_of_limit:.0%}"
-
-
-def devices_text(runs: Iterable[Run]) -> str:
-    return " and ".join(dict.fromkeys(run.fact("device") or "Unnamed device" for run in runs))
+def axes_text(axes: dict[str, str]) -> str:
+    return " ".join(f"{axis.removeprefix('axis:')}:{value}" for axis, value in axes.items())
