@@ -16,21 +16,22 @@ def anchor(operation: str) -> str:
     return "op-" + re.sub(r"[^A-Za-z0-9_]", lambda match: f"-{ord(match[0]):x}-", operation)
 
 
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.globals.update(vars(formatting), anchor=anchor, canvas=canvas, Path=Path)
+TEMPLATES.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
+TEMPLATES.filters["in_table_order"] = lambda rows: sorted(
+    rows, key=lambda row: (row.n, canvas.implementation_order(row.implementation))
+)
+
+
 def page_html(results: Results, plots: dict[Panel, list[Plot]]) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(vars(formatting), anchor=anchor, canvas=canvas, Path=Path)
-    environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
-    environment.filters["in_table_order"] = lambda rows: sorted(
-        rows, key=lambda row: (row.n, canvas.implementation_order(row.implementation))
-    )
     left_out = [(why, name, run.label) for run in results.runs for name, why in run.left_out]
-    page = environment.get_template("page.html")
-    return str(
-        page.render(vars(results), plots=plots, left_out=grouped(left_out, lambda item: item[0]))
-    )
+    by_reason = grouped(left_out, lambda item: item[0])
+    page = TEMPLATES.get_template("page.html")
+    return str(page.render(vars(results), plots=plots, left_out=by_reason))
