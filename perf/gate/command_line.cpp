@@ -6,7 +6,7 @@
 #include "gate/options.hpp"
 #include "support/quantities.hpp"
 #include "support/version.hpp"
-#include "worker/client.hpp"
+#include "worker/supervisor.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -17,7 +17,7 @@ constexpr const char* examples = R"(Examples:
   perf_gate compare old.json new.json --threshold=3% --threshold='^sort/=10%'
   perf_gate compare --baseline old-*.json --candidate new-*.json --markdown gate.md
 
-Exit status: 0 the gate held; 1 a row is slower, failed or missing; 2 it could not do as asked.)";
+Exit status: 0 passed; 1 a row is slower, failed or missing; 2 no verdict, or an error.)";
 
 using words = std::vector<std::string>;
 
@@ -82,7 +82,7 @@ void add_shared_flags(CLI::App& command, options& chosen) {
   add_file(command, "--json", chosen.json_file, "Write the verdicts as JSON");
 }
 
-void add_run_flags(CLI::App& command, live_options& live) {
+void add_run_flags(CLI::App& command, live_options& live, options& chosen) {
   command.add_option("--baseline", live.typed_commands[0], "A suite, with any env and arguments")
       ->type_name("CMD")
       ->required();
@@ -93,15 +93,15 @@ void add_run_flags(CLI::App& command, live_options& live) {
       .add_option_function<std::string>(
           "--time_limit",
           [&live](const std::string& text) { live.time_limit = parse_time_limit(text); },
-          "Start no measurement after this long; with +, except for rows that could not fail yet")
+          "Start no measurement after this long; with +, except for rows that may be much slower")
       ->type_name("TIME[+]")
       ->run_callback_for_default()
       ->default_val("300s+");
   add_quantity(command, "--timeout", live.timeout_seconds, parse_seconds,
                std::to_string(static_cast<int>(worker::default_timeout_seconds)) + "s",
                "A side that is silent for this long has hung");
-  add_file(command, "--save_baseline", live.save_files[0], "Write Google Benchmark JSON");
-  add_file(command, "--save_candidate", live.save_files[1], "Write Google Benchmark JSON");
+  add_file(command, "--save_baseline", chosen.save_files[0], "Write Google Benchmark JSON");
+  add_file(command, "--save_candidate", chosen.save_files[1], "Write Google Benchmark JSON");
 }
 
 void add_compare_flags(CLI::App& command, stored_options& stored, words& two_files) {
@@ -119,11 +119,20 @@ void add_compare_flags(CLI::App& command, stored_options& stored, words& two_fil
                "How far times may move between processes where the files cannot show it");
 }
 
+bool names_suite_output(const std::string& word) {
+  return word == "--benchmark_out" || word.starts_with("--benchmark_out=");
+}
+
 live_options with_commands(live_options live, const words& suite_flags) {
   live.commands = {parse_command("--baseline", live.typed_commands[0]),
                    parse_command("--candidate", live.typed_commands[1])};
   for (words& command : live.commands) {
     command.insert(command.end(), suite_flags.begin(), suite_flags.end());
+    if (std::ranges::any_of(command, names_suite_output)) {
+      throw usage_error(
+          "a suite writes no --benchmark_out under the gate; give --save_baseline FILE or "
+          "--save_candidate FILE before the --");
+    }
   }
   return live;
 }
@@ -159,7 +168,7 @@ std::optional<options> parse_command_line(words arguments) {
   app.set_version_flag("--version", "perf_gate " + version());
   app.footer(examples)->require_subcommand(0, 1);
   CLI::App& run = add_command(app, "run", "Measure two suites now; flags after -- go to both");
-  add_run_flags(run, live);
+  add_run_flags(run, live, chosen);
   add_shared_flags(run, chosen);
   CLI::App& compare = add_command(app, "compare", "Judge stored Google Benchmark JSON");
   add_compare_flags(compare, stored, two_files);
@@ -183,9 +192,9 @@ std::optional<options> parse_command_line(words arguments) {
   if (chosen.known_failures_file)
     chosen.rules.excused = known_failures(*chosen.known_failures_file);
   if (run.parsed()) {
-    chosen.evidence = with_commands(live, suite_flags);
+    chosen.command = with_commands(live, suite_flags);
   } else if (compare.parsed()) {
-    chosen.evidence = with_files(stored, two_files);
+    chosen.command = with_files(stored, two_files);
   } else {
     throw usage_error("expected 'run' or 'compare'; see --help");
   }

@@ -1,86 +1,74 @@
-#include <fmt/format.h>
-
-#include <cstdio>
-#include <filesystem>
+#include <chrono>
+#include <csignal>
 #include <future>
 
-#include "gate/evidence/live_run.hpp"
-#include "gate/evidence/stored_runs.hpp"
-#include "gate/judgement/comparability.hpp"
+#include "gate/live/live_run.hpp"
 #include "gate/options.hpp"
 #include "gate/report/escape.hpp"
+#include "gate/report/output_files.hpp"
 #include "gate/report/reports.hpp"
-#include "gate/report/saved_run.hpp"
+#include "gate/stored/stored_runs.hpp"
+#include "gate/verdicts/comparability.hpp"
 #include "support/errors.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
 #include "worker/interrupt.hpp"
 
 namespace clgauge::gate {
 namespace {
 
-/// Before any work is done: each output must be writable, and no input or other output.
-void check_outputs(const options& chosen, std::vector<std::string> in_use,
-                   std::vector<std::optional<std::string>> outputs = {}) {
-  if (chosen.known_failures_file) in_use.push_back(*chosen.known_failures_file);
-  outputs.insert(outputs.end(), {chosen.markdown_file, chosen.junit_file, chosen.json_file});
-  for (const auto& output : outputs) {
-    if (!output) continue;
-    const output_file writable(*output);
-    for (const std::string& other : in_use) {
-      if (other.empty() || !is_same_file(*output, other)) continue;
-      throw usage_error(fmt::format("cannot write {}: this command already reads or writes it",
-                                    shell_quote(*output)));
-    }
-    in_use.push_back(*output);
+/// The reports that the flags ask for. They show `result` as it is when they are written.
+output_files reports_of(const judgement& result, const options& chosen,
+                        std::vector<std::string> inputs, const std::vector<std::string>& more) {
+  inputs.insert(inputs.end(), more.begin(), more.end());
+  if (chosen.known_failures_file) inputs.push_back(*chosen.known_failures_file);
+  output_files files(inputs);
+  files.add(chosen.markdown_file, [&result] { return markdown_report(result); });
+  files.add(chosen.junit_file, [&result] { return junit_report(result); });
+  files.add(chosen.json_file, [&result] { return json_report(result); });
+  return files;
+}
+
+int publish(const judgement& result, const output_files& files) {
+  return files.write(table_report(result)) ? result.exit_status() : exit_could_not_run;
+}
+
+int run_command(const live_options& live, const options& chosen) {
+  judgement result;
+  std::optional<live_run> run;
+  output_files files =
+      reports_of(result, chosen, live.commands[baseline_index], live.commands[candidate_index]);
+  for (const std::size_t index : {baseline_index, candidate_index}) {
+    files.add(chosen.save_files.at(index),
+              [&run, index] { return json_text(run->result_file(index), 1) + "\n"; });
   }
-}
-
-int publish(const judgement& result, const options& chosen) {
-  std::fputs(table_report(result).c_str(), stdout);
-  std::fflush(stdout);
-  if (chosen.markdown_file) output_file(*chosen.markdown_file).write(markdown_report(result));
-  if (chosen.junit_file) output_file(*chosen.junit_file).write(junit_report(result));
-  if (chosen.json_file) output_file(*chosen.json_file).write(json_report(result));
-  return result.exit_status();
-}
-
-int run_gate(const live_options& live, const options& chosen) {
-  std::vector<std::string> inputs = live.commands[baseline_index];
-  inputs.insert(inputs.end(), live.commands[candidate_index].begin(),
-                live.commands[candidate_index].end());
-  check_outputs(chosen, inputs, {live.save_files.begin(), live.save_files.end()});
 
   worker::catch_interrupts();
-  live_run run(live);
-  require_comparable(run.sides(), chosen.rules);
-  run.measure(chosen.rules);
-  judgement result = judge(run.sides(), paired_method(), chosen.rules);
-  result.shortfall = run.shortfall();
-  const auto save = [&](std::size_t index, const side& measured) {
-    const auto& file = live.save_files.at(index);
-    if (file) output_file(*file).write(saved_run(run.greeting(index), measured));
-  };
-  const int status = publish(result, chosen);
-  save(baseline_index, run.sides().baseline);
-  save(candidate_index, run.sides().candidate);
-  return status;
+  using clock = std::chrono::steady_clock;
+  clock::time_point next_save;
+  run.emplace(live, chosen.rules).measure([&](bool ends_pair) {
+    const clock::time_point start = clock::now();
+    if (files.empty() || (!ends_pair && start < next_save)) return;
+    result = run->verdicts();
+    files.write_partial();
+    next_save = start + 100 * (clock::now() - start);  // Saving may take 1% of the time.
+  });
+  result = run->verdicts();
+  return publish(result, files);
 }
 
-int run_gate(const stored_options& stored, const options& chosen) {
-  std::vector<std::string> inputs = stored.baseline_files;
-  inputs.insert(inputs.end(), stored.candidate_files.begin(), stored.candidate_files.end());
-  check_outputs(chosen, inputs);
-
-  const auto load = [&](const std::vector<std::string>& files) {
-    return std::async(std::launch::async, load_runs, files, stored.metric,
-                      chosen.rules.allow_different_devices);
+int run_command(const stored_options& stored, const options& chosen) {
+  judgement result;
+  const output_files files =
+      reports_of(result, chosen, stored.baseline_files, stored.candidate_files);
+  const bool allow_different_devices = chosen.rules.allow_different_devices;
+  const auto load = [&](const std::vector<std::string>& paths) {
+    return std::async(std::launch::async, load_runs, paths, stored.metric, allow_different_devices);
   };
   auto baseline = load(stored.baseline_files);
   auto candidate = load(stored.candidate_files);
-  const both_sides sides{baseline.get(), candidate.get()};
-  require_comparable(sides, chosen.rules);
-  return publish(judge(sides, unpaired_method(stored.noise), chosen.rules), chosen);
+  const both_sides sides = merge_sides(baseline.get(), candidate.get(), allow_different_devices);
+  require_common_row(sides, chosen.rules);
+  result = judge(sides, unpaired_method(stored.noise), chosen.rules);
+  return publish(result, files);
 }
 
 }  // namespace
@@ -88,12 +76,15 @@ int run_gate(const stored_options& stored, const options& chosen) {
 
 int main(int argc, char** argv) {
   using namespace clgauge;
+  // A closed pipe or a limit on file sizes then fails one write, not the program.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   int status = exit_could_not_run;
   try {
     const auto chosen = gate::parse_command_line({argv + 1, argv + argc});
     if (!chosen) return exit_passed;
-    status = std::visit([&](const auto& evidence) { return gate::run_gate(evidence, *chosen); },
-                        chosen->evidence);
+    status = std::visit([&](const auto& command) { return gate::run_command(command, *chosen); },
+                        chosen->command);
   } catch (const std::exception& error) {
     print_error("perf_gate", gate::printable(error.what()));
   }

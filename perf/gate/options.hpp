@@ -6,23 +6,10 @@
 #include <variant>
 #include <vector>
 
-#include "gate/judgement/rules.hpp"
+#include "gate/live/live_options.hpp"
+#include "gate/verdicts/rules.hpp"
 
 namespace clgauge::gate {
-
-struct time_limit {
-  double seconds = 0;
-  bool is_soft = false;  ///< Rows go on past it until they have the pairs to show some slowdown.
-};
-
-/// For `perf_gate run`. Arrays hold the baseline's value, then the candidate's.
-struct live_options {
-  std::array<std::string, 2> typed_commands;
-  std::array<std::vector<std::string>, 2> commands;  ///< As words, with the suite's flags.
-  std::array<std::optional<std::string>, 2> save_files;
-  gate::time_limit time_limit;
-  double timeout_seconds = 0;
-};
 
 /// For `perf_gate compare`.
 struct stored_options {
@@ -33,12 +20,13 @@ struct stored_options {
 };
 
 struct options {
-  std::variant<live_options, stored_options> evidence;
+  std::variant<live_options, stored_options> command;
   gate::rules rules;
   std::optional<std::string> known_failures_file;
   std::optional<std::string> markdown_file;
   std::optional<std::string> junit_file;
   std::optional<std::string> json_file;
+  std::array<std::optional<std::string>, 2> save_files;  ///< For the baseline and the candidate.
 };
 
 /// Empty if the arguments asked for help or the version, which is then printed. Throws usage_error.

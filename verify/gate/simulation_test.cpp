@@ -7,7 +7,7 @@
 #include <functional>
 #include <random>
 
-#include "gate/judgement/verdict.hpp"
+#include "gate/verdicts/verdict.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -32,29 +32,31 @@ struct machine {
   double spread_per_pair;
   std::mt19937 random{1};
 
-  process_time run(double scale) {
-    return {scale * std::exp(shape(random) * spread_per_pair / std::sqrt(2.0))};
+  model::sample run(double scale) {
+    return {1, scale * std::exp(shape(random) * spread_per_pair / std::sqrt(2.0))};
   }
 
   /// One row as `perf_gate run` treats it.
   verdict run_row(double scale, double threshold, int max_pairs, double row_alpha = alpha) {
-    times baseline;
-    times candidate;
+    row_result baseline;
+    row_result candidate;
     estimate change;
     do {
-      baseline.push_back(run(1));
-      candidate.push_back(run(scale));
-      change = estimate_paired(baseline, candidate, row_alpha);
+      baseline.add_sample(run(1));
+      candidate.add_sample(run(scale));
+      change = estimate_paired(baseline, candidate, {0.01, row_alpha});
     } while (--max_pairs > 0 && !is_settled(change, threshold));
     return classify(change, threshold);
   }
 
   verdict compare_row(double scale, int files) {
-    times baseline(files);
-    times candidate(files);
-    std::ranges::generate(baseline, [&] { return run(1); });
-    std::ranges::generate(candidate, [&] { return run(scale); });
-    return classify(estimate_unpaired(baseline, candidate, alpha, 0.05), 0.05);
+    row_result baseline;
+    row_result candidate;
+    for (int file = 0; file < files; ++file) {
+      baseline.add_sample(run(1));
+      candidate.add_sample(run(scale));
+    }
+    return classify(estimate_unpaired(baseline, candidate, {0.01, alpha}, 0.05), 0.05);
   }
 };
 

@@ -1,14 +1,20 @@
-#include "gate/judgement/statistics.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "gate/evidence/paired_bursts.hpp"
-#include "gate/judgement/verdict.hpp"
+#include "gate/live/rounds.hpp"
+#include "gate/verdicts/critical_values.hpp"
+#include "gate/verdicts/verdict.hpp"
+#include "support/statistics.hpp"
 
 namespace clgauge::gate {
 namespace {
+
+row_result row_with(const std::vector<double>& times) {
+  row_result row;
+  for (const double seconds : times) row.add_sample({1, seconds});
+  return row;
+}
 
 TEST(statistics, summaries) {
   EXPECT_EQ(median({9, 1, 4}), 4);
@@ -35,8 +41,8 @@ TEST(statistics, sequential_boundary_matches_a_ratio_of_densities) {
 }
 
 TEST(paired_estimate, cancels_what_a_pair_shares) {
-  const estimate change =
-      estimate_paired({{1}, {10}, {100}, {1000}, {5}}, {{1.1}, {12}, {130}, {1100}, {6}}, 0.01);
+  const estimate change = estimate_paired(row_with({1, 10, 100, 1000, 5}),
+                                          row_with({1.1, 12, 130, 1100, 6}), {0.01, 0.01});
   const std::vector<double> logs{std::log(1.1), std::log(1.2), std::log(1.3), std::log(1.1),
                                  std::log(1.2)};
   EXPECT_NEAR(change.change(), std::pow(1.1 * 1.2 * 1.3 * 1.1 * 1.2, 0.2) - 1, 1e-12);
@@ -44,12 +50,12 @@ TEST(paired_estimate, cancels_what_a_pair_shares) {
 }
 
 TEST(paired_estimate, a_few_pairs_that_agree_perfectly_prove_nothing) {
-  times baseline;
-  times candidate;
+  row_result baseline;
+  row_result candidate;
   for (std::size_t pairs = 1; pairs <= 4; ++pairs) {
-    baseline.push_back({1});
-    candidate.push_back({2});
-    const estimate change = estimate_paired(baseline, candidate, 0.01);
+    baseline.add_sample({1, 1});
+    candidate.add_sample({1, 2});
+    const estimate change = estimate_paired(baseline, candidate, {0.01, 0.01});
     EXPECT_EQ(classify(change, 0.05), verdict::inconclusive);
     EXPECT_EQ(smallest_visible_slowdown(change, 0.05), std::nullopt);
     EXPECT_EQ(processes_to_settle(change, 0.05, pairs), 5U);
@@ -83,8 +89,8 @@ TEST(paired_bursts, disturbed_rounds_drop_out) {
                                                        {{{1, 50.0}, {1, 1.1}}},
                                                        {{{1, 4.0}, {2, 8.8}}},
                                                        {{{1, 1.0}, {1, 70.0}}}});
-  EXPECT_DOUBLE_EQ(baseline.seconds, 2.0);
-  EXPECT_DOUBLE_EQ(candidate.seconds, 2.2);
+  EXPECT_DOUBLE_EQ(baseline.seconds_per_call(), 2.0);
+  EXPECT_DOUBLE_EQ(candidate.seconds_per_call(), 2.2);
 }
 
 TEST(paired_bursts, converge_by_their_scatter_whichever_side_is_ahead) {

@@ -107,22 +107,23 @@ def test_a_threshold_that_matches_nothing_is_pointed_out(gate):
 
 def test_known_failures_excuse_only_failures(gate):
     Path("known.txt").write_bytes(b"\xef\xbb\xbf# drivers\r\n^a$  loses the last element\r\n")
-    old = write("old.json", entry("a/manual_time", 1))
-    broken = write("broken.json", failure("a/manual_time", "wrong"))
+    old = write("old.json", entry("a/manual_time", 1), entry("b", 1))
+    broken = write("broken.json", failure("a/manual_time", "wrong"), entry("b", 1))
     assert gate("compare", old, broken).returncode == 1
     excused = gate("compare", old, broken, "--known_failures=known.txt")
-    assert (excused.returncode, excused.verdicts) == (0, {"a": "failed"})
+    assert (excused.returncode, excused.verdicts["a"]) == (0, "failed")
+    assert "known.txt:2: ^a$ excused 1 row" in excused.stdout
     assert "loses the last element" in excused.stdout
-    slow = write("slow.json", entry("a/manual_time", 3))
+    slow = write("slow.json", entry("a/manual_time", 3), entry("b", 1))
     passing = gate("compare", old, slow, "--known_failures=known.txt")
-    assert (passing.returncode, passing.verdicts) == (1, {"a": "slower"})
+    assert (passing.returncode, passing.verdicts["a"]) == (1, "slower")
     assert "passes, but is listed" in passing.stdout
 
 
 def test_mending_a_row_passes(gate):
-    old = write("old.json", failure("a", "wrong sum"))
-    result = gate("compare", old, write("new.json", entry("a", 1)))
-    assert (result.returncode, result.verdicts) == (0, {"a": "inconclusive"})
+    old = write("old.json", failure("a", "wrong sum"), entry("b", 1))
+    result = gate("compare", old, write("new.json", entry("a", 1), entry("b", 1.01)))
+    assert (result.returncode, result.verdicts["a"]) == (0, "inconclusive")
     assert "the baseline failed: wrong sum" in result.stdout
 
 
@@ -132,8 +133,8 @@ def test_missing_rows_show_why_and_can_be_allowed(gate):
     new = write("new.json", entry("a", 1), skipped, left_out=[{"name": "b", "reason": "too big"}])
     result = gate("compare", old, new, "--allow_missing=b")
     assert result.returncode == 1
-    assert result.rows["b"]["note"] == "left out: too big; allowed to be missing"
-    assert result.rows["c"]["note"] == "left out: no fp64"
+    assert result.rows["b"]["note"] == "the candidate left it out: too big; allowed to be missing"
+    assert result.rows["c"]["note"] == "the candidate left it out: no fp64"
     assert gate("compare", old, new, "--allow_missing=b|c").returncode == 0
 
 

@@ -14,6 +14,11 @@ AGGREGATES = [
     aggregate("a", name, time)
     for name, time in {"mean": 2000, "median": 2000, "stddev": 200, "cv": math.nan}.items()
 ]
+COMPLEXITY_FIT = [
+    {"name": "f", "run_type": "aggregate", "aggregate_name": name, key: value}
+    for name, key, value in [("BigO", "big_o", "N"), ("RMS", "rms", 1)]
+]
+COUNTERS = dict.fromkeys(["rms", "big_o", "skipped", "error_occurred", "aggregate_name"], 1.0)
 
 
 def document(*entries, **context):
@@ -35,7 +40,13 @@ SAME_RESULT = {
     "aggregates only": document(*AGGREGATES),
     "bare non-finite": document(*REPETITIONS, x=[math.inf, -math.inf, math.nan], y='\\" NaN\\'),
     "negative NaN": document(*AGGREGATES).replace("NaN", "-NaN"),
-    "complexity": document(*REPETITIONS, {"name": "f_BigO", "big_o": "N"}, {"name": "f", "rms": 1}),
+    "complexity": document(*REPETITIONS, *COMPLEXITY_FIT),
+    "raw escape": document(*REPETITIONS, label="ESC[1m").replace("ESC", "\x1b"),
+    "not UTF-8": document(*REPETITIONS, label="?").encode().replace(b"?", b"\xb5"),
+    "counters with our names": document(*(each | COUNTERS for each in REPETITIONS)),
+    "counters that repeat a key": document(*REPETITIONS).replace(
+        '"ns"', '"ns", "real_time": 5.0, "name": 1.0, "time_unit": 2.0, "run_type": 3.0'
+    ),
     "mixed units": document(
         entry("a", 1.8, time_unit="us"),
         entry("a", 2e-3, time_unit="ms"),
@@ -66,6 +77,22 @@ def test_cpu_time(against):
     assert row["change"] == pytest.approx(2)
 
 
+@pytest.mark.parametrize("name", ["perf_suite.json", "saved_by_gate.json"])
+def test_files_of_the_first_release_open_whole(gate, name):
+    file = Path(__file__).with_name("release_0.1.0") / name
+    stored = json.loads(file.read_text())
+    medians = {
+        each["run_name"]: pytest.approx(each["real_time"] / 1e9)
+        for each in stored["benchmarks"]
+        if each.get("aggregate_name") == "median"
+    }
+    rows = gate("compare", file, file).rows
+    times = {row["name"]: row["baseline"]["seconds"] for row in rows.values() if row["change"] == 0}
+    assert len(times) == 2 and times == medians
+    for left_out in stored["context"]["left_out"]:
+        assert left_out["reason"] in rows[left_out["name"]]["note"]
+
+
 REFUSED = {
     "empty": " \n",
     "cut short": document(*REPETITIONS)[:-20],
@@ -74,11 +101,8 @@ REFUSED = {
     "holds no row": document(),
     "not an object with a name": document(7),
     "not shaped like": document(entry("a", 1, time_unit=9)),
-    "row 'a': its real_time is 0,": document(entry("a", 0)),
-    "above zero": document(entry("a", -1)),
-    "between": document(entry("a", 1e300)),
-    "not a finite number": document(entry("a", math.nan)),
-    "has no real_time": document({"name": "a"}),
+    "has no real_time": document({"name": "a", "run_type": "iteration"}),
+    "old layout": document({"name": "a_stddev", "real_time": 1, "time_unit": "ns"}),
     "'days'": document(entry("a", 1, time_unit="days")),
     "no repetition, mean or median": document(aggregate("a", "stddev", 1)),
     "newer perf_gate": document(*REPETITIONS, clgauge_schema=2),
@@ -99,7 +123,7 @@ def test_damaged_files_never_crash_it(against):
         text = list(document(*REPETITIONS, *AGGREGATES))
         text[chance.randrange(len(text))] = chance.choice('{}[]",:-0e\\Nn')
         result = against("".join(text))
-        assert result.returncode in (0, 1) or "new.json" in result.stderr
+        assert result.returncode in (0, 1) or "new.json" in result.stderr + result.stdout
         statuses.add(result.returncode)
     assert {1, 2} <= statuses <= {0, 1, 2}
 

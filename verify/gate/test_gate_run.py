@@ -35,7 +35,7 @@ def survivors(requests):
 def test_verdicts_and_saved_sides(gate):
     result = gate(
         "run",
-        *sides("a=1 b=1 c=1 d=1 huge=1", "a=1 b=1.1 c=0.5 d=wrong e=1 f=wrong"),
+        *sides("a=1 b=1 c=1 d=1 huge=1", "a=1 b=1.1 c=0.5 d=wrong e=1 f=wrong huge=huge"),
         *["--save_baseline=old.json", "--save_candidate=new.json"],
     )
     assert result.returncode == 1
@@ -49,6 +49,7 @@ def test_verdicts_and_saved_sides(gate):
     for name in "a/manual_time", "e/manual_time":
         facts = [saved[name][key] for key in ("bytes_per_second", "data_path", "may_fit_in_cache")]
         assert facts == [6, "link", True]
+    assert not list(Path().glob("*.partial"))
     stored = gate("compare", "old.json", "new.json")
     assert all("to reproduce: --sizes=1" in each.rows["d"]["note"] for each in (result, stored))
     assert stored.rows["b"]["change"] == pytest.approx(0.1)
@@ -77,7 +78,27 @@ def test_the_time_limit_ends_a_row_that_noise_keeps_open(gate, requests):
 def test_a_soft_limit_waits_until_each_row_could_fail(gate, requests):
     result = gate("run", *sides("a=1 b=1", "a=2 b=0.01~100"), "--time_limit=1ms+")
     assert (result.returncode, result.verdicts) == (1, {"a": "slower", "b": "inconclusive"})
-    assert result.rows["b"]["candidate"]["runs"] == 5
+    assert "not ruled out for: b" in result.stdout
+
+
+def test_a_soft_limit_waits_for_a_row_that_looks_slower(gate, requests):
+    result = gate("run", *sides("a=1", "a=1.2~1.6~1.1"), "--time_limit=1ms+")
+    assert (result.returncode, result.verdicts) == (1, {"a": "slower"})
+
+
+def test_a_baseline_that_fails_now_and_then_hides_no_slowdown(gate, requests):
+    assert gate("run", *sides("a=1~1~1~crash", "a=3")).verdicts == {"a": "slower"}
+    result = gate("run", *sides("b=1~crash~crash~crash c=1", "b=3 c=1"))
+    assert result.returncode == 2 and "not ruled out for: b" in result.stdout
+
+
+def test_rows_that_are_left_out_show_why(gate):
+    result = gate("run", *sides("a=1 b=huge c=unfit d=unfit", "a=1 b=huge c=unfit d=1"))
+    assert result.returncode == 0
+    assert result.verdicts == {"a": "same", "b": "left out", "c": "left out", "d": "new"}
+    assert "9 TiB" in result.rows["b"]["note"] and "local memory" in result.rows["d"]["note"]
+    lost = gate("run", *sides("a=1 b=1", "a=1 b=unfit"))
+    assert (lost.returncode, lost.verdicts["b"]) == (1, "missing")
 
 
 @pytest.mark.parametrize(
@@ -101,6 +122,7 @@ def test_the_candidate_is_still_verified_when_the_baseline_breaks(gate):
     [
         (sides("a=wrong", "a=1"), "nothing was compared"),
         (sides("a=1", "a=1") + ["--time_limit=1ms"], "raise --time_limit"),
+        (sides("a=1", "a=1") + ["--", "--benchmark_out=x"], "give --save_baseline"),
         (sides("a=1", "b=1"), "no row in common"),
         (sides("a=1", ""), "cannot run: no row matches"),
         (sides("a=1", "a=1 | tee log"), "must be quoted"),
@@ -139,6 +161,21 @@ def test_a_signal_ends_the_suites_and_reports_what_there_is(perf_gate, requests,
     assert process.returncode == 128 + number
     assert not survivors(requests)
     assert b"pair 1, 2 undecided" in os.read(screen, 1 << 16)
+
+
+def test_a_killed_gate_leaves_its_measurements_and_spoils_no_older_file(gate, perf_gate, requests):
+    for older in "gate.json", "new.json", "new.json.partial":
+        Path(older).write_text("older")
+    command = [perf_gate, "run", *sides("a=1 b=1", "a=1 b=2~2~hang")]
+    with subprocess.Popen([*command, "--json=gate.json", "--save_candidate=new.json"]) as process:
+        while process.poll() is None and [r[1:3] for r in requests()].count(("open", "b")) < 6:
+            time.sleep(0.01)
+        process.kill()
+    assert {Path(older).read_text() for older in ("gate.json", "new.json.partial")} == {"older"}
+    report = json.loads(Path("gate.json.partial").read_text())
+    assert report["exit_status"] == 2 and report["rows"][0]["change"] == pytest.approx(1)
+    result = gate("compare", "new.json.partial.2", "new.json.partial.2")
+    assert result.returncode == 2 and "interrupted" in result.stdout and len(result.rows) == 2
 
 
 def test_a_fresh_pair_on_another_device_fails_the_row(gate, requests, monkeypatch):

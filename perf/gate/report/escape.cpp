@@ -1,37 +1,29 @@
 #include "gate/report/escape.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
-#include "worker/client.hpp"
+#include "gate/data/utf8.hpp"
 
 namespace clgauge::gate {
-namespace {
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
-}  // namespace
+using boost::algorithm::replace_all_copy;
 
 std::string printable(const std::string& text) {
   const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~'; };
   if (std::ranges::all_of(text, is_plain)) return text;
-  auto clean = nlohmann::json::parse(worker::to_line(text)).get<std::string>();
+  std::string clean = valid_utf8(text);
   std::ranges::replace_if(
       clean, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
   for (int control = 0x80; control < 0xA0; ++control) {
-    clean = replaced(std::move(clean), std::string{'\xC2', static_cast<char>(control)}, " ");
+    clean = replace_all_copy(clean, std::string{'\xC2', static_cast<char>(control)}, " ");
   }
-  return replaced(replaced(clean, "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+  return replace_all_copy(replace_all_copy(clean, "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
 }
 
 std::string xml_text(const std::string& text) {
-  std::string escaped = replaced(printable(text), "&", "&amp;");
-  escaped = replaced(replaced(escaped, "<", "&lt;"), ">", "&gt;");
-  return replaced(escaped, "\"", "&quot;");
+  std::string escaped = replace_all_copy(printable(text), "&", "&amp;");
+  escaped = replace_all_copy(replace_all_copy(escaped, "<", "&lt;"), ">", "&gt;");
+  return replace_all_copy(escaped, "\"", "&quot;");
 }
 
 std::string markdown_code(const std::string& text) {
@@ -42,6 +34,8 @@ std::string markdown_code(const std::string& text) {
   return fence + padding + content + padding + fence;
 }
 
-std::string markdown_cell(const std::string& markdown) { return replaced(markdown, "|", "\\|"); }
+std::string markdown_cell(const std::string& markdown) {
+  return replace_all_copy(markdown, "|", "\\|");
+}
 
 }  // namespace clgauge::gate

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gate/judgement/judge.hpp"
+#include "gate/verdicts/judge.hpp"
 
 namespace clgauge::gate {
 

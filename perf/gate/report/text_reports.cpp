@@ -56,12 +56,12 @@ std::string table_report(const judgement& result) {
     }
     text.append(trim(padded)).append("\n");
   }
-  return text + "\n" + headline(result) + "\n";
+  return text + "\n" + headline(result, printable) + "\n";
 }
 
 std::string markdown_report(const judgement& result) {
   constexpr std::size_t max_bytes = 60'000;  // GitHub refuses comments over 65,536 characters.
-  std::string text = fmt::format("### Performance gate {}\n\n", headline(result));
+  std::string text = fmt::format("### Performance gate {}\n\n", headline(result, markdown_code));
   for (const std::string& line : preamble(result, markdown_code)) text += "- " + line + "\n";
   table_line alignment;
   std::ranges::transform(columns, alignment.begin(),
@@ -70,7 +70,7 @@ std::string markdown_report(const judgement& result) {
   std::size_t rows_left = result.rows.size();
   for (const judged_row& row : result.rows) {
     table_line cells = cells_of(row, markdown_code);
-    if (row.fails_gate) cells[0] = fmt::format("**{}**", cells[0]);
+    if (row.fails_gate || row.may_hide_slowdown) cells[0] = fmt::format("**{}**", cells[0]);
     const std::string line = markdown_line(cells);
     if (text.size() + line.size() > max_bytes) {
       return text +
@@ -91,7 +91,7 @@ std::string junit_report(const judgement& result) {
     if (row.fails_gate) {
       outcome = "failure";
       ++failures;
-    } else if (row.kind <= verdict::inconclusive) {
+    } else if (row.kind <= verdict::inconclusive || row.kind == verdict::left_out) {
       outcome = "skipped";
       ++skipped;
     }
@@ -99,8 +99,10 @@ std::string junit_report(const judgement& result) {
     cases +=
         junit_case(row.name, outcome, name_of(row.kind) + (detail.empty() ? "" : ": " + detail));
   }
-  const std::size_t errors = result.shortfall ? 1 : 0;
-  if (result.shortfall) cases += junit_case("the gate itself", "error", *result.shortfall);
+  const std::size_t errors = result.why_incomplete.empty() ? 0 : 1;
+  if (errors > 0) {
+    cases += junit_case("the gate itself", "error", describe(result.why_incomplete, printable));
+  }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="perf_gate" tests="{}" failures="{}" errors="{}" skipped="{}">

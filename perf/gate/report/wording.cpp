@@ -55,7 +55,7 @@ std::string describe(const std::vector<remark>& notes, quoting quote) {
   return text;
 }
 
-std::string headline(const judgement& result) {
+std::string headline(const judgement& result, quoting quote) {
   const int status = result.exit_status();
   std::string text = status == exit_passed   ? "PASSED"
                      : status == exit_failed ? "FAILED"
@@ -69,7 +69,8 @@ std::string headline(const judgement& result) {
     text += fmt::format("{} {} {}", separator, count, name);
     separator = ",";
   }
-  return result.shortfall ? fmt::format("{}; {}", text, *result.shortfall) : text;
+  return result.why_incomplete.empty() ? text
+                                       : text + "; " + describe(result.why_incomplete, quote);
 }
 
 std::vector<std::string> preamble(const judgement& result, quoting quote) {

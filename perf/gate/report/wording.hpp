@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/judgement/judge.hpp"
+#include "gate/verdicts/judge.hpp"
 
 namespace clgauge::gate {
 
@@ -34,7 +34,7 @@ std::string describe(const judged_row& row, quoting quote);
 std::string describe(const std::vector<remark>& notes, quoting quote);
 
 /// Such as "FAILED: 1 slower, 5 same".
-std::string headline(const judgement& result);
+std::string headline(const judgement& result, quoting quote);
 
 /// The sides, the confidence and the gate's notes, a line each.
 std::vector<std::string> preamble(const judgement& result, quoting quote);

@@ -1,0 +1,43 @@
+#include "gate/data/side.hpp"
+
+#include <fmt/format.h>
+
+#include "model/result_file.hpp"
+#include "support/errors.hpp"
+#include "support/row_pattern.hpp"
+
+namespace clgauge::gate {
+
+void row_result::add_sample(const model::sample& sample, std::optional<double> spread) {
+  samples.push_back(sample);
+  spreads.push_back(spread);
+}
+
+void side::set_context(const json& value) {
+  if (!value.is_object()) throw usage_error("\"context\" is not an object");
+  context = value;
+  const std::string schema = context_text("clgauge_schema");
+  if (schema.empty() || schema == std::to_string(model::result_schema)) return;
+  throw usage_error(fmt::format(
+      "its clgauge_schema is {}, and this perf_gate reads only {}; use a newer perf_gate", schema,
+      model::result_schema));
+}
+
+std::string side::context_text(const std::string& key) const {
+  const auto value = context.find(key);
+  if (value == context.end() || value->is_null()) return "";
+  return value->is_string() ? value->get<std::string>() : json_text(*value);
+}
+
+void side::leave_out(const std::string& name, const std::string& reason) {
+  row_result row{{{}, model::status::left_out, reason}};
+  row.row.name = short_name(name);
+  rows.emplace(row.row.name + name_suffix, row);
+}
+
+const row_result* side::find(const std::string& name) const {
+  const auto row = rows.find(name);
+  return row == rows.end() ? nullptr : &row->second;
+}
+
+}  // namespace clgauge::gate

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/data/remark.hpp"
+#include "model/json.hpp"
+
+namespace clgauge::gate {
+
+/// A row's result over all processes of one side. Repetitions inside a process are not independent,
+/// so each process gives one sample. A process that fails leaves the others' samples in place.
+struct row_result : model::result {
+  /// For each sample, how far the times inside its process scattered, as a fraction, if known.
+  std::vector<std::optional<double>> spreads{};
+
+  /// A file gave a time of zero, as Google Benchmark does for a loop that was optimised away.
+  bool has_zero_time = false;
+
+  /// Reasons not to trust the samples, such as that most of the files lack the row.
+  std::vector<remark> doubts{};
+
+  void add_sample(const model::sample& sample, std::optional<double> spread = {});
+  bool is_left_out() const { return status == model::status::left_out; }
+  bool has_run() const { return status != model::status::verified || !samples.empty(); }
+};
+
+/// All that is known about the baseline or the candidate.
+// NOLINTNEXTLINE(bugprone-exception-escape): it misreads the noexcept members of the JSON type.
+struct side {
+  std::string source;  ///< The command or the files, for people.
+  json context = json::object();
+  std::map<std::string, row_result> rows;  ///< By their names in a result file.
+  bool was_interrupted = false;
+  bool has_threaded_rows = false;  ///< Google Benchmark's `threads` is above one for some row.
+  std::vector<remark> doubts;      ///< Those that concern all rows.
+
+  /// Throws usage_error if the context is of a later schema than this program knows.
+  void set_context(const json& value);
+
+  /// Empty if the context lacks the key.
+  std::string context_text(const std::string& key) const;
+
+  /// Adds a row that the suite did not run. `name` is as the suite's console shows it.
+  void leave_out(const std::string& name, const std::string& reason);
+
+  /// Null if the side knows no such row.
+  const row_result* find(const std::string& name) const;
+};
+
+struct both_sides {
+  side baseline;
+  side candidate;
+};
+
+}  // namespace clgauge::gate

@@ -1,0 +1,75 @@
+#include "gate/report/output_files.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+#include "gate/report/escape.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::gate {
+namespace {
+
+/// What an earlier run left behind stays as it is.
+std::string unused_partial_path(const std::string& path) {
+  std::string name = path + ".partial";
+  std::error_code ignored;
+  for (int number = 2; std::filesystem::exists(name, ignored); ++number) {
+    name = fmt::format("{}.partial.{}", path, number);
+  }
+  return name;
+}
+
+}  // namespace
+
+void output_files::add(const std::optional<std::string>& path,
+                       std::function<std::string()> content) {
+  if (!path) return;
+  const output_file writable(*path);
+  for (const std::string& other : in_use_) {
+    if (other.empty() || !is_same_file(*path, other)) continue;
+    throw usage_error(fmt::format("cannot write {}: this command already reads or writes it",
+                                  shell_quote(*path)));
+  }
+  in_use_.push_back(*path);
+  outputs_.push_back(
+      {*path, std::move(content), writable.is_stream() ? "" : unused_partial_path(*path)});
+}
+
+void output_files::write_partial() const {
+  for (const output& file : outputs_) {
+    try {
+      if (!file.partial_path.empty()) output_file(file.partial_path).write(file.content());
+    } catch (const usage_error&) {
+      continue;  // The disk may have room again when the run ends, and `write` reports it if not.
+    }
+  }
+}
+
+bool output_files::write(const std::string& console) const {
+  bool has_written_all = true;
+  const auto report = [&](const std::string& error) {
+    print_error("perf_gate", printable(error));
+    has_written_all = false;
+  };
+  // A reader that has closed its pipe, as `head` does, has all that it wants.
+  if ((std::fputs(console.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE) {
+    report(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+  for (const output& file : outputs_) {
+    try {
+      output_file(file.path).write(file.content());
+      std::remove(file.partial_path.c_str());
+    } catch (const usage_error& error) {
+      report(error.what());
+    }
+  }
+  return has_written_all;
+}
+
+}  // namespace clgauge::gate

@@ -1,0 +1,92 @@
+#include "gate/verdicts/comparability.hpp"
+
+#include <fmt/format.h>
+
+#include "gate/verdicts/verdict.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::gate {
+namespace {
+
+std::string first_row(const side& results) {
+  for (const auto& [name, row] : results.rows) {
+    if (!row.is_left_out()) return fmt::format("'{}'", name);
+  }
+  return "no row";
+}
+
+/// Google Benchmark does not name the processor, and its clock rate varies, but its caches do not.
+std::string caches_of(const side& run) {
+  std::string text;
+  for (const json& cache : run.context.value("caches", json::array())) {
+    if (!cache.is_object()) continue;
+    text += fmt::format("{}L{} {}", text.empty() ? "" : ", ", cache.value("level", 0),
+                        format_bytes(cache.value("size", 0.0)));
+  }
+  return text;
+}
+
+/// Releases that do not state their version are older than 1.9.0.
+bool divides_time_by_threads(const side& run) {
+  const std::string version = run.context_text("library_version");
+  return version.empty() || row_pattern("^v?1\\.[0-8]\\.").matches(version);
+}
+
+void add_changes(const side& first, const side& second, std::initializer_list<const char*> keys,
+                 std::vector<remark>& changes) {
+  const auto stated = [](const std::string& text) { return text.empty() ? "(not stated)" : text; };
+  for (const char* key : keys) {
+    const std::string before = first.context_text(key);
+    const std::string after = second.context_text(key);
+    if (before == after) continue;
+    changes.push_back(
+        {fmt::format("{} changed", key), fmt::format("{} -> {}", stated(before), stated(after))});
+  }
+}
+
+}  // namespace
+
+void require_comparable(const side& first, const side& second, bool allow_different_devices) {
+  const auto require_equal = [&](const char* what, const std::string& one, const std::string& two) {
+    if (allow_different_devices || one.empty() || two.empty() || one == two) return;
+    throw usage_error(fmt::format(
+        "{} differ: '{}' for {}, '{}' for {}; if that is meant, pass --allow_different_devices",
+        what, one, first.source, two, second.source));
+  };
+  require_equal("the devices", first.context_text("device"), second.context_text("device"));
+  require_equal("the processors' caches", caches_of(first), caches_of(second));
+  if (first.has_threaded_rows && second.has_threaded_rows &&
+      divides_time_by_threads(first) != divides_time_by_threads(second)) {
+    throw usage_error(fmt::format(
+        "{} and {} have rows with several threads, and only one comes from Google Benchmark 1.9.0 "
+        "or later, which stopped dividing the time by the threads; run both with one release",
+        first.source, second.source));
+  }
+}
+
+void require_common_row(const both_sides& sides, const rules& rules) {
+  if (rules.allow_no_common_rows || count_common_rows(sides) > 0) return;
+  throw usage_error(fmt::format(
+      "the sides have no row in common: {} starts with {}, {} with {}; if that is meant, pass "
+      "--allow_no_common_rows",
+      sides.baseline.source, first_row(sides.baseline), sides.candidate.source,
+      first_row(sides.candidate)));
+}
+
+std::vector<remark> changed_setup(const side& first, const side& second) {
+  std::vector<remark> changes;
+  add_changes(first, second,
+              {"device", "platform", "driver", "opencl_version", "compute_units", "boost_version",
+               "num_cpus", "library_version", "library_build_type"},
+              changes);
+  return changes;
+}
+
+std::vector<remark> changed_context(const side& first, const side& second) {
+  std::vector<remark> changes = changed_setup(first, second);
+  add_changes(first, second, {"seed", "host_name"}, changes);
+  return changes;
+}
+
+}  // namespace clgauge::gate

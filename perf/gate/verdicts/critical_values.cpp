@@ -1,0 +1,39 @@
+#include "gate/verdicts/critical_values.hpp"
+
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <limits>
+#include <map>
+
+namespace clgauge::gate {
+
+double normal_critical_value(double alpha) {
+  return quantile(complement(boost::math::normal(), alpha / 2));
+}
+
+double student_critical_value(double alpha, std::size_t degrees_of_freedom) {
+  // Each quantile is a root search, and thousands of rows ask for the same few.
+  thread_local std::map<std::pair<double, std::size_t>, double> known;
+  const auto [entry, is_new] = known.try_emplace({alpha, degrees_of_freedom});
+  if (is_new) {
+    const boost::math::students_t distribution(static_cast<double>(degrees_of_freedom));
+    entry->second = quantile(complement(distribution, alpha / 2));
+  }
+  return entry->second;
+}
+
+// The t statistic at which its likelihood ratio, averaged over a normal prior on the effect size,
+// reaches 1 / alpha. That average is a martingale, so by Ville's inequality it ever gets there with
+// probability at most alpha.
+double sequential_critical_value(double alpha, std::size_t count) {
+  // Effects of about two standard deviations: large changes are settled by six or seven samples.
+  constexpr double prior_precision = 0.25;
+  const auto n = static_cast<double>(count);
+  const double weight = n + prior_precision;
+  const double explained = weight * (1 - std::pow(alpha * alpha * prior_precision / weight, 1 / n));
+  if (count < 2 || explained >= n) return std::numeric_limits<double>::infinity();
+  return std::sqrt((n - 1) * explained / (n - explained));
+}
+
+}  // namespace clgauge::gate

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+namespace clgauge::gate {
+
+// How many standard errors a two-sided interval must reach out to miss with probability `alpha`.
+
+double normal_critical_value(double alpha);
+double student_critical_value(double alpha, std::size_t degrees_of_freedom);
+
+/// For a mean that is looked at after every new sample: the intervals of all counts hold at once,
+/// so any rule for stopping keeps the error rate. Infinite while there are too few samples.
+double sequential_critical_value(double alpha, std::size_t count);
+
+}  // namespace clgauge::gate

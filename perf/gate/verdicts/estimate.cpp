@@ -1,0 +1,104 @@
+#include "gate/verdicts/estimate.hpp"
+
+#include <algorithm>
+
+#include "gate/verdicts/critical_values.hpp"
+#include "support/statistics.hpp"
+
+namespace clgauge::gate {
+namespace {
+
+/// Below this, as with fewer than three runs a side, a measured spread says next to nothing.
+constexpr std::size_t min_degrees_of_freedom = 4;
+
+// A row whose repetitions scatter also moves more from one process to the next, and from one minute
+// to the next. The factors were fitted to the runs that docs/gate-method.md describes.
+constexpr double process_spread_per_repetition_spread = 1.5;
+constexpr double drift_per_repetition_spread = 2.5;
+constexpr double max_drift_per_noise = 1.5;
+
+std::vector<double> log_seconds(const row_result& row) {
+  std::vector<double> logs = row.seconds_per_call();
+  for (double& time : logs) time = std::log(time);
+  return logs;
+}
+
+/// Of the distances from the mean.
+double sum_of_squares(const std::vector<double>& values) {
+  return std::pow(standard_deviation(values), 2) * static_cast<double>(values.size() - 1);
+}
+
+double assumed_variance(const row_result& row, double noise) {
+  std::vector<double> variances;
+  variances.reserve(row.spreads.size());
+  for (const std::optional<double>& spread : row.spreads) {
+    variances.push_back(std::pow(
+        std::max(noise, process_spread_per_repetition_spread * spread.value_or(noise)), 2));
+  }
+  return mean(variances);
+}
+
+/// How far the machine may have moved between the sides. All runs of a side can share that, so
+/// they neither show it nor average it away.
+double possible_drift(const row_result& baseline, const row_result& candidate,
+                      double process_variance, double noise) {
+  std::vector<double> variances;
+  for (const row_result* row : {&baseline, &candidate}) {
+    for (const std::optional<double>& spread : row->spreads) {
+      variances.push_back(spread ? *spread * *spread : process_variance);
+    }
+  }
+  return std::min(drift_per_repetition_spread * std::sqrt(mean(variances)),
+                  max_drift_per_noise * noise);
+}
+
+}  // namespace
+
+double typical_seconds(const row_result& row) { return std::exp(mean(log_seconds(row))); }
+
+estimate estimate_paired(const row_result& baseline, const row_result& candidate,
+                         error_rates alpha) {
+  std::vector<double> log_ratios = log_seconds(candidate);
+  for (std::size_t pair = 0; pair < log_ratios.size(); ++pair) {
+    log_ratios[pair] -= std::log(baseline.samples.at(pair).seconds_per_call());
+  }
+  const auto half_width = [spread = standard_deviation(log_ratios)](double rate,
+                                                                    std::size_t pairs) {
+    const double critical = sequential_critical_value(rate, pairs);
+    return std::isinf(critical) ? critical
+                                : critical * spread / std::sqrt(static_cast<double>(pairs));
+  };
+  return {mean(log_ratios), half_width(alpha.row, log_ratios.size()),
+          half_width(alpha.gate, log_ratios.size()), false,
+          [=](std::size_t pairs) { return half_width(alpha.row, pairs); }};
+}
+
+estimate estimate_unpaired(const row_result& baseline, const row_result& candidate,
+                           error_rates alpha, double noise) {
+  const std::vector<double> before = log_seconds(baseline);
+  const std::vector<double> after = log_seconds(candidate);
+  const std::size_t freedom = before.size() + after.size() - 2;
+  const double measured = (sum_of_squares(before) + sum_of_squares(after)) /
+                          static_cast<double>(std::max<std::size_t>(freedom, 1));
+  const bool assumed = freedom < min_degrees_of_freedom;
+  const auto variance_of = [&](const row_result& row) {
+    return assumed ? std::max(measured, assumed_variance(row, noise)) : measured;
+  };
+  const double before_variance = variance_of(baseline);
+  const double after_variance = variance_of(candidate);
+  const double drift = possible_drift(baseline, candidate, measured, noise);
+  const auto half_width = [=](double rate, std::size_t before_runs, std::size_t after_runs) {
+    const std::size_t degrees = before_runs + after_runs - 2;
+    const double critical = degrees < min_degrees_of_freedom
+                                ? normal_critical_value(rate)
+                                : student_critical_value(rate, degrees);
+    return std::max(drift, critical * std::sqrt(before_variance / static_cast<double>(before_runs) +
+                                                after_variance / static_cast<double>(after_runs)));
+  };
+  // Only one end of the interval matters for the worst case, so that end gets the whole error rate.
+  return {mean(after) - mean(before), half_width(alpha.row, before.size(), after.size()),
+          half_width(2 * alpha.gate, before.size(), after.size()), assumed,
+          [=](std::size_t runs) { return half_width(alpha.row, runs, runs); }};
+}
+
+}  // namespace clgauge::gate

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/data/remark.hpp"
+#include "gate/verdicts/verdict.hpp"
+
+namespace clgauge::gate {
+
+struct side_time {
+  std::optional<double> seconds;
+  std::size_t processes = 0;
+};
+
+struct judged_row {
+  std::string name;
+  verdict kind = verdict::inconclusive;
+  bool fails_gate = false;
+  bool may_hide_slowdown = false;  ///< Not known to be slower, but too uncertain for a pass.
+  double threshold = 0;
+  side_time baseline;
+  side_time candidate;
+  std::optional<estimate> change;
+  std::optional<double> visible_slowdown;  ///< Of an inconclusive row, as is the next.
+  std::optional<std::size_t> processes_needed;
+  std::vector<remark> notes;
+};
+
+struct judgement {
+  std::string baseline_source;
+  std::string candidate_source;
+  double confidence = 0;
+  std::vector<judged_row> rows;  ///< Worst first.
+  std::vector<remark> notes;
+  std::vector<remark> why_incomplete;  ///< Any of these keeps the gate from passing.
+
+  int exit_status() const;
+};
+
+/// What differs between judging a live run and judging stored ones.
+struct method {
+  std::function<estimate(const row_result& baseline, const row_result& candidate, error_rates)>
+      estimator;
+  std::string unit;         ///< What a process on each side is called, in the plural.
+  std::string to_get_more;  ///< How the user adds some.
+  /// An inconclusive row gives no pass if its estimate is more than this many times its threshold.
+  double max_estimate_per_threshold;
+};
+
+method paired_method();
+method unpaired_method(double noise);
+
+judgement judge(const both_sides& sides, const method& method, const rules& rules);
+
+}  // namespace clgauge::gate

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "gate/data/side.hpp"
+#include "gate/verdicts/estimate.hpp"
+#include "gate/verdicts/rules.hpp"
+
+namespace clgauge::gate {
+
+/// Worst first.
+enum class verdict { failed, missing, slower, inconclusive, added, faster, same, left_out };
+
+inline constexpr std::array<const char*, 8> verdict_names{
+    "failed", "missing", "slower", "inconclusive", "new", "faster", "same", "left out"};
+
+inline const char* name_of(verdict kind) {
+  return verdict_names.at(static_cast<std::size_t>(kind));
+}
+
+/// Those that neither side leaves out.
+std::size_t count_common_rows(const both_sides& sides);
+
+/// Each common row gets an equal share of the gate's error rate (Bonferroni).
+error_rates error_rates_for(const both_sides& sides, const rules& rules);
+
+/// Slower, faster, same or inconclusive.
+verdict classify(const estimate& change, double threshold);
+
+/// Whether the row may take twice as long as it did, or exceed a threshold that is wider still.
+/// No gate passes with such a row.
+bool may_have_doubled(const estimate& change, double threshold);
+
+/// Whether measuring can stop. A row that is merely not slower goes on while it looks faster.
+bool is_settled(const estimate& change, double threshold);
+
+/// The smallest estimate that would have been called slower; empty if none would.
+std::optional<double> smallest_visible_slowdown(const estimate& change, double threshold);
+
+inline constexpr std::size_t max_advised_processes = 1000;
+
+/// How many processes a side, more than `so_far`, would decide the row if its estimate and spread
+/// stayed as they are. Empty if `max_advised_processes` would not.
+std::optional<std::size_t> processes_to_settle(const estimate& change, double threshold,
+                                               std::size_t so_far);
+
+}  // namespace clgauge::gate
