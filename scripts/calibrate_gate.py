@@ -35,6 +35,7 @@ WORKER_CHANNEL = 3
 @dataclass
 class Outcome:
     rows: list[dict[str, Any]]
+    status: int
     seconds: float
 
     def is_slower(self, prefix: str = "") -> bool:
@@ -55,13 +56,14 @@ class Experiment:
     def gate(self, command: str, *arguments: object) -> Outcome:
         report = self.scratch / "report.json"
         words = [self.options.build / "perf_gate", command, f"--json={report}", *arguments]
+        report.unlink(missing_ok=True)
         start = time.monotonic()
         result = subprocess.run([str(word) for word in words], capture_output=True, text=True)
         seconds = time.monotonic() - start
-        rows = json.loads(report.read_text())["rows"] if result.returncode in (0, 1) else []
+        rows = json.loads(report.read_text())["rows"] if report.exists() else []
         if not rows or any(row["verdict"] in ("failed", "missing") for row in rows):
             sys.exit(f"the gate did not compare every row:\n{result.stdout}{result.stderr}")
-        return Outcome(rows, seconds)
+        return Outcome(rows, result.returncode, seconds)
 
     def run_gates(self, baseline: list[str], candidate: list[str], rows: list[str]) -> None:
         options = self.options
@@ -107,27 +109,34 @@ class Experiment:
         rows = ["--benchmark_filter=^max_element/boost/", "--sizes=2^24"]
         self.run_gates(self.slowed_by(0), self.slowed_by(self.options.slowdown), rows)
 
-    def scaled_copy(self, file: Path, scale: float) -> Path:
-        results = json.loads(file.read_text())
-        for entry in results["benchmarks"]:
-            if entry["name"].startswith(self.options.row) and entry.get("aggregate_name") != "cv":
-                entry["real_time"] *= scale
-        copy = self.scratch / f"{self.options.files.index(file)}.json"
-        copy.write_text(json.dumps(results))
-        return copy
+    def scaled_copies(self, row: str, scale: float) -> dict[Path, Path]:
+        copies = {}
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        for number, file in enumerate(self.options.files):
+            results = json.loads(file.read_text())
+            for entry in results["benchmarks"]:
+                if entry["name"].startswith(row) and entry.get("aggregate_name") != "cv":
+                    entry["real_time"] *= scale
+            copies[file] = folder / f"{number}.json"
+            copies[file].write_text(json.dumps(results))
+        return copies
 
     def compare_splits(self, title: str, splits: list[list[Path]], scale: float) -> None:
-        scaled = {file: self.scaled_copy(file, scale) for file in self.options.files}
-        alarms = caught = 0
-        for split in splits:
+        entries = json.loads(splits[0][0].read_text())["benchmarks"]
+        names = sorted({entry["run_name"] for entry in entries})
+        scaled = self.scaled_copies(self.options.row, scale)
+        doubled = itertools.cycle([self.scaled_copies(name, 2) for name in names])
+        alarms = caught = stopped = 0
+        for split, one_row_doubled in zip(splits, doubled, strict=False):
             half = len(split) // 2
             start = ["compare", "--baseline", *map(str, split[:half]), "--candidate"]
-            alarms += self.gate(*start, *split[half:]).is_slower()
+            alarms += self.gate(*start, *split[half:]).status != 0
             caught += self.gate(*start, *map(scaled.get, split[half:])).is_slower(self.options.row)
+            stopped += self.gate(*start, *map(one_row_doubled.get, split[half:])).status != 0
         total = len(splits)
         print(
-            f"{title}: {alarms} false alarms in {total} ({alarms / total:.1%}); "
-            f"x{scale} caught in {caught} ({caught / total:.1%})"
+            f"{title}, {total} splits: {alarms / total:.1%} false alarms; x{scale} caught in "
+            f"{caught / total:.1%}; no pass in {stopped / total:.1%} with each row doubled in turn"
         )
 
     def stored(self) -> None:

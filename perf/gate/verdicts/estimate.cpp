@@ -13,9 +13,15 @@ constexpr std::size_t min_degrees_of_freedom = 4;
 
 // A row whose repetitions scatter also moves more from one process to the next, and from one minute
 // to the next. The factors were fitted to the runs that docs/gate-method.md describes.
-constexpr double process_spread_per_repetition_spread = 1.5;
+constexpr double process_spread_per_repetition_spread = 1.75;
 constexpr double drift_per_repetition_spread = 2.5;
 constexpr double max_drift_per_noise = 1.5;
+
+// The spread above is generous, so that false alarms are rare. For the worst case generosity would
+// refuse unchanged programs a pass, so that has factors of its own, fitted to the same runs.
+constexpr double worst_case_spread_per_noise = 1.65;
+constexpr double worst_case_spread_per_repetition_spread = 0.5;
+constexpr double worst_case_alpha = 0.05;
 
 std::vector<double> log_seconds(const row_result& row) {
   std::vector<double> logs = row.seconds_per_call();
@@ -28,12 +34,14 @@ double sum_of_squares(const std::vector<double>& values) {
   return std::pow(standard_deviation(values), 2) * static_cast<double>(values.size() - 1);
 }
 
-double assumed_variance(const row_result& row, double noise) {
+/// Between a row's processes, going by the repetitions inside them, and at least `least` squared.
+double assumed_variance(const row_result& row, double per_repetition_spread, double least,
+                        double noise) {
   std::vector<double> variances;
   variances.reserve(row.spreads.size());
   for (const std::optional<double>& spread : row.spreads) {
-    variances.push_back(std::pow(
-        std::max(noise, process_spread_per_repetition_spread * spread.value_or(noise)), 2));
+    variances.push_back(
+        std::pow(std::max(least, per_repetition_spread * spread.value_or(noise)), 2));
   }
   return mean(variances);
 }
@@ -81,24 +89,30 @@ estimate estimate_unpaired(const row_result& baseline, const row_result& candida
   const double measured = (sum_of_squares(before) + sum_of_squares(after)) /
                           static_cast<double>(std::max<std::size_t>(freedom, 1));
   const bool assumed = freedom < min_degrees_of_freedom;
-  const auto variance_of = [&](const row_result& row) {
-    return assumed ? std::max(measured, assumed_variance(row, noise)) : measured;
-  };
-  const double before_variance = variance_of(baseline);
-  const double after_variance = variance_of(candidate);
   const double drift = possible_drift(baseline, candidate, measured, noise);
-  const auto half_width = [=](double rate, std::size_t before_runs, std::size_t after_runs) {
-    const std::size_t degrees = before_runs + after_runs - 2;
-    const double critical = degrees < min_degrees_of_freedom
-                                ? normal_critical_value(rate)
-                                : student_critical_value(rate, degrees);
-    return std::max(drift, critical * std::sqrt(before_variance / static_cast<double>(before_runs) +
-                                                after_variance / static_cast<double>(after_runs)));
+  // Gives the half-width for any numbers of runs.
+  const auto interval = [&](double rate, double per_repetition_spread, double least) {
+    const auto variance_of = [&](const row_result& row) {
+      if (!assumed) return measured;
+      return std::max(measured, assumed_variance(row, per_repetition_spread, least, noise));
+    };
+    return [=, before_variance = variance_of(baseline), after_variance = variance_of(candidate)](
+               std::size_t before_runs, std::size_t after_runs) {
+      const std::size_t degrees = before_runs + after_runs - 2;
+      const double critical = degrees < min_degrees_of_freedom
+                                  ? normal_critical_value(rate)
+                                  : student_critical_value(rate, degrees);
+      return std::max(drift,
+                      critical * std::sqrt(before_variance / static_cast<double>(before_runs) +
+                                           after_variance / static_cast<double>(after_runs)));
+    };
   };
-  // Only one end of the interval matters for the worst case, so that end gets the whole error rate.
-  return {mean(after) - mean(before), half_width(alpha.row, before.size(), after.size()),
-          half_width(2 * alpha.gate, before.size(), after.size()), assumed,
-          [=](std::size_t runs) { return half_width(alpha.row, runs, runs); }};
+  const auto half_width = interval(alpha.row, process_spread_per_repetition_spread, noise);
+  const auto worst_case = interval(worst_case_alpha, worst_case_spread_per_repetition_spread,
+                                   worst_case_spread_per_noise * noise);
+  return {mean(after) - mean(before), half_width(before.size(), after.size()),
+          worst_case(before.size(), after.size()), assumed,
+          [=](std::size_t runs) { return half_width(runs, runs); }};
 }
 
 }  // namespace clgauge::gate
