@@ -11,10 +11,19 @@ if(CLGAUGE_CLBLAST)
 endif()
 
 if(CLGAUGE_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES native)
-  endif()
+  set(given_architectures "${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}")
   enable_language(CUDA)
+  # CUB picks its tuning by the architecture that it was compiled for, and nvcc's default is the
+  # oldest. So build for this machine's GPU, or without one for every generation.
+  if(given_architectures STREQUAL "")
+    set(architectures all-major)
+    if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
+      set(architectures native)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures" FORCE)
+  endif()
+  # A target takes this variable's value when it is made, and ours was made before it had one.
+  set_property(TARGET clgauge_ops_archive PROPERTY CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES})
   find_package(CUDAToolkit 13 REQUIRED)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
     ${CMAKE_CURRENT_LIST_DIR}/cuda/*.cpp ${CMAKE_CURRENT_LIST_DIR}/cuda/*.cu)
