@@ -1,4 +1,4 @@
-# CTest's runs of verify_suite.
+# CTest's runs of verify_suite, and the tests of other devices' limits.
 
 set(CLGAUGE_VERIFY_FLAGS "" CACHE STRING "Flags for CTest's runs of verify_suite, as a list")
 
@@ -24,3 +24,5 @@ foreach(strategy gpu gpu_single_pass)
   set_tests_properties(verify_suite_${strategy} PROPERTIES
     LABELS device COST 80 FAIL_REGULAR_EXPRESSION "${nothing_passed}")
 endforeach()
+
+add_subdirectory(devices)

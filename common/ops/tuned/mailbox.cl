@@ -1,1 +1,0 @@
-__kernel void post(__global ulong* mailbox, ulong word) { *mailbox = word; }
