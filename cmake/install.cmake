@@ -10,7 +10,7 @@ install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
 install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge
   PATTERN __pycache__ EXCLUDE)
 
-foreach(library support model core ops_archive ops worker perf verify)
+foreach(library support model core ops_archive ops worker host perf verify)
   set_target_properties(clgauge_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS clgauge_${library} EXPORT clgauge)
 endforeach()

@@ -37,6 +37,10 @@ target_include_directories(clgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
+set_target_properties(clgauge_core PROPERTIES CLGAUGE_BUILT_IN ON)
+clgauge_embed_kernels(clgauge_core engine/evict.cl)
+# It needs another version of the OpenCL headers.
+set_source_files_properties(engine/command_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(clgauge_core PUBLIC clgauge_model OpenCL::OpenCL Threads::Threads
   ${CMAKE_DL_LIBS})
 
@@ -61,7 +65,9 @@ endif()
 
 add_library(clgauge_ops INTERFACE)
 add_library(clgauge::ops ALIAS clgauge_ops)
-target_link_libraries(clgauge_ops INTERFACE
+# The linker keeps the first copy of an inline function, and the operations' copies are the fully
+# optimised ones. As a direct dependency, the archive comes ahead of the harness's libraries.
+set_target_properties(clgauge_ops PROPERTIES INTERFACE_LINK_LIBRARIES_DIRECT
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:clgauge_ops_archive>>")
 target_include_directories(clgauge_ops INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/clgauge>)

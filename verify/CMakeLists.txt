@@ -1,10 +1,7 @@
 # A test suite's main() and paired tests, for whatever operations are linked with it.
-file(GLOB verify_sources CONFIGURE_DEPENDS suite/*.cpp)
-add_library(clgauge_verify STATIC ${verify_sources})
+clgauge_add_layer(verify suite)
 add_library(clgauge::verify ALIAS clgauge_verify)
-set_target_properties(clgauge_verify PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(clgauge_verify PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_libraries(clgauge_verify PUBLIC clgauge_core GTest::gtest)
+target_link_libraries(clgauge_verify PUBLIC clgauge_core GTest::gtest PRIVATE clgauge_worker)
 clgauge_optimise(0 clgauge_verify)
 
 if(CLGAUGE_PROGRAMS)

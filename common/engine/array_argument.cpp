@@ -37,7 +37,13 @@ std::byte* array_argument::address() const {
   return timed_->elements;
 }
 
+void array_argument::expect_in_reference(const char* function) const {
+  if (!is_reference_done_) return;
+  throw std::logic_error(fmt::format("{}: {}() belongs in reference()", label_, function));
+}
+
 void array_argument::keep(std::size_t first, std::size_t count) {
+  expect_in_reference("keep");
   if (role_ == role::input || first > size_ || count > size_ - first) {
     throw std::logic_error(label_ + ": keep() needs a range within an output");
   }
@@ -50,6 +56,7 @@ void array_argument::keep(std::size_t first, std::size_t count) {
 }
 
 void array_argument::any_order(std::size_t first, std::size_t last) {
+  expect_in_reference("any_order");
   if (first > last || last > size_ || (!unordered_.empty() && first < unordered_.back().second)) {
     throw std::logic_error(label_ + ": any_order() needs ranges within it, from left to right");
   }
@@ -77,6 +84,7 @@ footprint array_argument::measure(const placement& where) const {
           .allocation = whole + 2 * block::guard_bytes,
           .space = &space_in(where),
           .is_input = role_ != role::output,
+          .is_output = role_ != role::input,
           .is_in_place = role_ == role::inout};
 }
 
@@ -111,14 +119,31 @@ void array_argument::place(device& device, const placement& where) {
   if (role_ == role::inout) pristine_ = allocate();
 }
 
-void array_argument::poison() {
+void array_argument::end_reference() {
+  for (auto& [first, last] : unordered_) {
+    first = std::clamp(first, kept_first_, kept_last_);
+    last = std::clamp(last, kept_first_, kept_last_);
+  }
+}
+
+std::span<const std::byte> array_argument::expected_bytes() const {
+  if (role_ == role::input) return {};
+  return slice(expected_, kept_first_, kept_last_);
+}
+
+std::span<const std::byte> array_argument::initial_bytes() const {
+  if (role_ != role::inout) return {};
+  return slice(initial_, kept_first_, kept_last_);
+}
+
+void array_argument::preset_output(preset values) {
   if (role_ == role::inout) {
     restore();
     // A restore that did nothing would have had us time a sort of sorted data.
     expect_unchanged("was not restored");
   } else if (role_ == role::output) {
     const block_checker checker{*device_, *timed_, type_, tolerance};
-    checker.write_poison(kept_first_, slice(expected_, kept_first_, kept_last_));
+    checker.write_preset(values, kept_first_, expected_bytes());
     for (const auto& [first, last] : {std::pair(0UL, kept_first_), std::pair(kept_last_, size_)}) {
       if (first == last) continue;
       timed_->write(block::guard_bytes + first * type_.size, slice(expected_, first, last));
@@ -133,8 +158,7 @@ void array_argument::restore() {
 void array_argument::check_output() {
   if (role_ == role::input) return;
   const block_checker checker{*device_, *timed_, type_, tolerance};
-  if (const auto fault =
-          checker.compare(kept_first_, slice(expected_, kept_first_, kept_last_), unordered_)) {
+  if (const auto fault = checker.compare(kept_first_, expected_bytes(), unordered_)) {
     throw wrong_result(fmt::format("{} is wrong: {}", label_, *fault));
   }
   for (const auto& [first, last] : {std::pair(0UL, kept_first_), std::pair(kept_last_, size_)}) {

@@ -51,6 +51,7 @@ axis_definition work_group_axis() {
   axis_definition axis = integer_axis("wg", {32, 128, 256},
                                       "Work-group sizes of kernel rows: 64,256, 16..1024 or all");
   axis.flag = "work_group_sizes";
+  axis.is_work_group_size = true;
   axis.all = [](const device& device) {
     const std::size_t most = device.info().max_work_group_size();
     return as_text(parse_integers("", fmt::format("{}..{}", std::min(most, 16UL), most)));

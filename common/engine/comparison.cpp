@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <mutex>
-#include <set>
 #include <vector>
 
 namespace clgauge {
@@ -78,27 +79,61 @@ uint64_t multiset_hash(bytes_view elements, std::size_t size) {
   return sum;
 }
 
-/// Puts the elements that `got` shares with `expected` where `expected` has them, so that only the
-/// others differ.
-void align_with(bytes_view expected, std::byte* got, std::size_t size) {
-  const std::string had(reinterpret_cast<const char*>(got), expected.size());
-  std::multiset<std::string_view> spare;
-  for (std::size_t at = 0; at < had.size(); at += size) spare.emplace(&had[at], size);
-  std::vector<std::size_t> lost;
-  for (std::size_t at = 0; at < had.size(); at += size) {
-    const auto match = spare.find({reinterpret_cast<const char*>(&expected[at]), size});
-    if (match == spare.end()) {
-      lost.push_back(at);
+struct sorted_element {
+  double value;  ///< The real part; infinity for NaN.
+  const std::byte* bytes;
+};
+
+std::vector<sorted_element> in_rising_order(bytes_view elements, const element_type& type) {
+  const auto ordered = [](double part) { return std::isnan(part) ? INFINITY : part; };
+  std::vector<sorted_element> sorted;
+  sorted.reserve(elements.size() / type.size);
+  for (std::size_t at = 0; at < elements.size(); at += type.size) {
+    sorted.push_back({ordered(type.widen(&elements[at]).real()), &elements[at]});
+  }
+  std::ranges::sort(sorted, [&](const sorted_element& left, const sorted_element& right) {
+    if (left.value != right.value) return left.value < right.value;
+    return std::memcmp(left.bytes, right.bytes, type.size) < 0;
+  });
+  return sorted;
+}
+
+/// Pairs each expected element with an acceptable one of `got`, and moves that to its place, so
+/// that only the elements without a partner differ.
+void align_with(const block_checker& checker, bytes_view expected, std::byte* got) {
+  const element_type& type = checker.type;
+  const std::vector<std::byte> had(got, got + expected.size());
+  std::vector<sorted_element> candidates = in_rising_order(had, type);
+  std::vector<std::byte*> unpaired;
+  // Real numbers pair up in rising order. Complex ones need a search among their neighbours, whose
+  // limit keeps a wrong result from taking quadratic time.
+  constexpr std::ptrdiff_t most_neighbours = 1024;
+  auto lowest = candidates.begin();
+  for (const sorted_element& wanted : in_rising_order(expected, type)) {
+    const double reach = checker.tolerance.around(std::abs(type.widen(wanted.bytes)));
+    while (lowest != candidates.end() &&
+           (lowest->bytes == nullptr || lowest->value < wanted.value - reach)) {
+      ++lowest;
+    }
+    const auto end = lowest + std::min(most_neighbours, candidates.end() - lowest);
+    const auto partner = std::find_if(lowest, end, [&](const sorted_element& each) {
+      return each.value > wanted.value + reach ||
+             (each.bytes != nullptr && checker.tolerance.accepts(type, each.bytes, wanted.bytes));
+    });
+    std::byte* place = got + (wanted.bytes - expected.data());
+    if (partner == end || partner->value > wanted.value + reach) {
+      unpaired.push_back(place);
     } else {
-      std::memcpy(got + at, spare.extract(match).value().data(), size);
+      std::memcpy(place, std::exchange(partner->bytes, nullptr), type.size);
     }
   }
-  for (const std::size_t at : lost) {
-    std::memcpy(got + at, spare.extract(spare.begin()).value().data(), size);
+  std::erase_if(candidates, [](const sorted_element& each) { return each.bytes == nullptr; });
+  for (std::size_t index = 0; index < unpaired.size(); ++index) {
+    std::memcpy(unpaired[index], candidates[index].bytes, type.size);
   }
 }
 
-/// Each block has its own, or a copy that overruns would only replace one guard with its twin.
+/// Each block has its own, or a copy that overruns would only replace one guard with an equal one.
 guard guard_of(const block& memory) {
   alignas(uint32_t) guard bytes{};
   fill_with_guard_pattern(bytes, memory.serial);
@@ -128,7 +163,7 @@ std::optional<std::string> block_checker::compare(std::size_t first, bytes_view 
       if (multiset_hash({had, wanted.size()}, type.size) == multiset_hash(wanted, type.size)) {
         std::memcpy(had, wanted.data(), wanted.size());
       } else {
-        align_with(wanted, had, type.size);
+        align_with(*this, wanted, had);
       }
     }
     find_differences(*this, first, got.data(), expected, found);
@@ -139,12 +174,15 @@ std::optional<std::string> block_checker::compare(std::size_t first, bytes_view 
                      unordered.empty() ? "" : " in every allowed order", found.first, found.detail);
 }
 
-void block_checker::write_poison(std::size_t first, bytes_view expected) const {
+void block_checker::write_preset(preset values, std::size_t first, bytes_view expected) const {
   const staging& stage = device.shared<staging>();
   for (std::size_t at = 0; at < expected.size(); at += stage.size) {
     const std::size_t count = std::min(stage.size, expected.size() - at);
-    for_each_piece(count, [&](std::size_t from, std::size_t to) {
-      tolerance.poison(type, expected.subspan(at + from, to - from), stage.memory.data() + from);
+    for_each_piece(count / type.size, [&](std::size_t from, std::size_t to) {
+      const bytes_view piece = expected.subspan(at + from * type.size, (to - from) * type.size);
+      std::byte* staged = stage.memory.data() + from * type.size;
+      values == preset::poison ? tolerance.poison(type, piece, staged)
+                               : void(std::ranges::copy(piece, staged));
     });
     memory.write(block::guard_bytes + first * type.size + at, {stage.memory.data(), count});
   }

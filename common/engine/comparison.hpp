@@ -23,7 +23,7 @@ struct block_checker {
   std::optional<std::string> compare(std::size_t first, std::span<const std::byte> expected,
                                      std::span<const range> unordered = {}) const;
 
-  void write_poison(std::size_t first, std::span<const std::byte> expected) const;
+  void write_preset(preset values, std::size_t first, std::span<const std::byte> expected) const;
 };
 
 /// Bytes that no kernel writes by chance, and that are NaN as floats, so that a stray read shows.

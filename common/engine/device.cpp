@@ -1,9 +1,12 @@
 #include "clgauge/device.hpp"
 
 #include <boost/compute/platform.hpp>
+#include <cstdio>
 #include <cstdlib>
 
+#include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
+#include "support/text.hpp"
 
 namespace clgauge {
 
@@ -12,6 +15,7 @@ device::device(compute::device info, bool profiling, std::filesystem::path kerne
   // Else a Boost.Compute call that names no queue would pick a device by itself.
   setenv("BOOST_COMPUTE_DEFAULT_DEVICE", info_.name().c_str(), 1);
   setenv("BOOST_COMPUTE_DEFAULT_PLATFORM", info_.platform().name().c_str(), 1);
+  command_watch::install(info_.id());
 }
 
 bool device::is_cpu() const { return kind_of(info_) == "cpu"; }
@@ -19,6 +23,8 @@ bool device::is_cpu() const { return kind_of(info_) == "cpu"; }
 bool device::shares_host_memory() const {
   return is_cpu() || info_.get_info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
 }
+
+bool device::checks_bounds() const { return info_.name().starts_with("Oclgrind"); }
 
 const compute::context& device::context() {
   if (context_.get() == nullptr) context_ = compute::context(info_);
@@ -39,6 +45,11 @@ const compute::program& device::program(const std::string& source, const std::st
     compute::program built = compute::program::create_with_source(source, context());
     built.build(options);
     program = built;
+    // Some drivers fill the log with notes on their progress.
+    if (const std::string log = built.build_log();
+        lower_case(log).find("warning") != std::string::npos) {
+      std::fprintf(stderr, "%s\n", std::string(trim(log)).c_str());
+    }
   }
   return program;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace clgauge {
@@ -26,6 +27,21 @@ std::string format_element(const std::byte* bytes) {
 }
 
 template <class T>
+double difference(T first, T second) {
+  if constexpr (complex_element<T>) {
+    return std::hypot(difference(first.real(), second.real()),
+                      difference(first.imag(), second.imag()));
+  } else if constexpr (std::is_integral_v<T>) {
+    // In integers, since a double cannot tell large 64-bit neighbours apart.
+    using bits = std::make_unsigned_t<T>;
+    return static_cast<double>(bits(std::max(first, second)) - bits(std::min(first, second)));
+  } else {
+    const bool are_equal = first == second || (std::isnan(first) && std::isnan(second));
+    return are_equal ? 0 : std::abs(static_cast<double>(first) - second);
+  }
+}
+
+template <class T>
 element_type describe(const char* name, const char* opencl_name, const char* numpy_name) {
   return {name,
           opencl_name,
@@ -34,7 +50,10 @@ element_type describe(const char* name, const char* opencl_name, const char* num
           !std::is_integral_v<T>,
           std::is_same_v<T, double> || std::is_same_v<T, complex128>,
           format_element<T>,
-          [](const std::byte* bytes) { return std::complex<double>(load<T>(bytes)); }};
+          [](const std::byte* bytes) { return std::complex<double>(load<T>(bytes)); },
+          [](const std::byte* first, const std::byte* second) {
+            return difference(load<T>(first), load<T>(second));
+          }};
 }
 
 }  // namespace

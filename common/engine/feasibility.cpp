@@ -15,13 +15,14 @@ namespace {
 constexpr double usable_share = 0.9;
 constexpr double compiler_bytes = 256 << 20;
 
-std::string shortage(const char* what, double needed, double present) {
-  return fmt::format("needs {} of {}, and {} is available", format_bytes(needed), what,
-                     format_bytes(std::max(present, 0.0)));
+feasibility shortage(const char* what, double needed, double present) {
+  return {fmt::format("needs {} of {}, and {} is available", format_bytes(needed), what,
+                      format_bytes(std::max(present, 0.0))),
+          true};
 }
 
-std::string memory_obstacle(const implementation_options& options, const problem& problem,
-                            const capacity& capacity) {
+feasibility fit_in_memory(const implementation_options& options, const problem& problem,
+                          const capacity& capacity) {
   double on_host = 0;
   double on_device = 0;
   double largest = 0;
@@ -29,8 +30,9 @@ std::string memory_obstacle(const implementation_options& options, const problem
     if (argument.space == nullptr) continue;
     const bool is_opencl = argument.space == &opencl_memory || argument.space == &pinned_memory;
     if (is_opencl && argument.allocation > capacity.allocation) {
-      return fmt::format("needs a buffer of {:.0f} bytes, and the device's allocation limit is {}",
-                         argument.allocation, format_bytes(capacity.allocation));
+      return {fmt::format("needs a buffer of {:.0f} bytes, and the device's allocation limit is {}",
+                          argument.allocation, format_bytes(capacity.allocation)),
+              true};
     }
     largest = std::max(largest, argument.allocation);
     // A reference or a check in any order may copy an in-place argument once more.
@@ -38,12 +40,34 @@ std::string memory_obstacle(const implementation_options& options, const problem
     (argument.space->is_on_device ? on_device : on_host) += argument.timed;
   }
   (options.memory->device_side->is_on_device ? on_device : on_host) += options.scratch * largest;
-  if (on_device > usable_share * capacity.device_memory) {
-    return shortage("device memory", on_device, usable_share * capacity.device_memory);
-  }
+  const double usable_on_device = usable_share * capacity.device_memory;
+  if (on_device > usable_on_device) return shortage("device memory", on_device, usable_on_device);
   if (capacity.shares_host_memory) on_host += on_device;
   const double usable = usable_share * capacity.host_memory - compiler_bytes;
-  return on_host > usable ? shortage("host memory", on_host, usable) : "";
+  if (on_host > usable) return shortage("host memory", on_host, usable);
+  return {.memory_share = std::max(on_device / usable_on_device, on_host / usable)};
+}
+
+std::string why_unsupported(const row& row, const problem& problem, const capacity& capacity) {
+  const implementation_options& options = row.implementation->options;
+  if (std::ranges::count(row.operation->patterns, row.pattern) == 0) {
+    return fmt::format("{} has no input '{}'", row.operation->name, row.pattern);
+  }
+  if (row.type->needs_fp64 && !capacity.has_fp64 && options.memory->device_side == &opencl_memory) {
+    return "the device has no fp64";
+  }
+  for (const axis_value& value : row.implementation_axes) {
+    if (value.axis->is_work_group_size && std::stoul(value.text) > capacity.work_group_size) {
+      return fmt::format("the device's largest work-group is {}", capacity.work_group_size);
+    }
+  }
+  if (std::string why = problem.cannot_run(); !why.empty()) return why;
+  if (std::string why = options.cannot_run ? options.cannot_run(row) : ""; !why.empty()) return why;
+  if (row.n > *options.max_elements) {
+    return fmt::format("{} takes at most {} elements", row.implementation->name,
+                       *options.max_elements);
+  }
+  return "";
 }
 
 }  // namespace
@@ -58,26 +82,9 @@ capacity capacity::of(const device& device) {
           .work_group_size = info.max_work_group_size()};
 }
 
-std::string obstacle(const row& row, const problem& problem, const capacity& capacity) {
-  const implementation_options& options = row.implementation->options;
-  if (std::ranges::count(row.operation->patterns, row.pattern) == 0) {
-    return fmt::format("{} has no input '{}'", row.operation->name, row.pattern);
-  }
-  if (row.type->needs_fp64 && !capacity.has_fp64 && options.memory->device_side == &opencl_memory) {
-    return "the device has no fp64";
-  }
-  for (const axis_value& value : row.implementation_axes) {
-    if (value.axis->name == "wg" && std::stoul(value.text) > capacity.work_group_size) {
-      return fmt::format("the device's largest work-group is {}", capacity.work_group_size);
-    }
-  }
-  if (std::string why = problem.cannot_run(); !why.empty()) return why;
-  if (std::string why = options.cannot_run ? options.cannot_run(row) : ""; !why.empty()) return why;
-  if (row.n > *options.max_elements) {
-    return fmt::format("{} takes at most {} elements", row.implementation->name,
-                       *options.max_elements);
-  }
-  return memory_obstacle(options, problem, capacity);
+feasibility feasibility_of(const row& row, const problem& problem, const capacity& capacity) {
+  if (std::string why = why_unsupported(row, problem, capacity); !why.empty()) return {why};
+  return fit_in_memory(row.implementation->options, problem, capacity);
 }
 
 }  // namespace clgauge

@@ -18,7 +18,13 @@ struct capacity {
   static capacity of(const device& device);
 };
 
-/// Why `row` cannot run, or "". It allocates nothing.
-std::string obstacle(const row& row, const problem& problem, const capacity& capacity);
+struct feasibility {
+  std::string why_not{};      ///< Why the row is left out, or "".
+  bool lacks_memory = false;  ///< It is left out for that, so it would run on a larger machine.
+  double memory_share = 0;    ///< Of the usable memory, on the host or on the device.
+};
+
+/// Allocates nothing.
+feasibility feasibility_of(const row& row, const problem& problem, const capacity& capacity);
 
 }  // namespace clgauge

@@ -8,6 +8,7 @@
 
 #include "clgauge/opencl_errors.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -33,11 +34,37 @@ bool is_read_from(const std::filesystem::path& folder, const kernel_source& sour
   return std::filesystem::exists(folder / source.file_name) || !holds_kernels(folder);
 }
 
-std::string program_text(const row& row, const std::vector<kernel_source>& sources) {
-  // In the text, since as a build option it would also replace any T in the driver's headers.
+struct build_settings {
+  /// It goes into the text, since as an option it would also replace any T in the driver's headers.
+  std::string definition_of_t;
+  std::string options;
+};
+
+/// Our defaults, where the user's options do not say otherwise.
+build_settings settings_for(const row& row, const std::string& users_options) {
+  build_settings settings{row.type->opencl_name, " " + users_options + " "};
+  std::string& options = settings.options;
+  for (const std::string_view start : {" -DT=", " -D T="}) {
+    const std::size_t at = options.find(start);
+    if (at == std::string::npos) continue;
+    const std::size_t value = at + start.size();
+    const bool is_quoted = options[value] == '"';
+    const std::size_t end = options.find(is_quoted ? "\" " : " ", value);
+    if (end == std::string::npos) throw std::invalid_argument("-D T= lacks its closing quote");
+    const std::size_t quote = is_quoted ? 1 : 0;
+    settings.definition_of_t = options.substr(value + quote, end - value - quote);
+    options.erase(at, end + quote - at);
+  }
+  if (options.find("-cl-std=") == std::string::npos) options.insert(0, "-cl-std=CL1.2");
+  options = std::string(trim(options));
+  return settings;
+}
+
+std::string program_text(const row& row, const std::vector<kernel_source>& sources,
+                         const std::string& definition_of_t) {
   std::string text = fmt::format(
       "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n#define T {}\n",
-      row.type->opencl_name);
+      definition_of_t);
   const std::filesystem::path& folder = row.device->kernel_dir();
   for (const kernel_source& source : sources) {
     text += fmt::format("#line 1 \"{}\"\n{}\n", source.file_name,
@@ -57,8 +84,9 @@ bool note_own_kernel(const kernel_source& source) {
 kernel::kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
                const std::string& build_options)
     : name_(std::move(name)), queue_(row.device->queue()) {
+  const build_settings settings = settings_for(row, build_options);
   const compute::program& program =
-      row.device->program(program_text(row, sources), "-cl-std=CL1.2 " + build_options);
+      row.device->program(program_text(row, sources, settings.definition_of_t), settings.options);
   try {
     kernel_ = program.create_kernel(name_);
   } catch (const compute::opencl_error& error) {

@@ -45,6 +45,38 @@ class opencl_block : public block {
   compute::vector<cl_uchar> whole_;
 };
 
+/// Its guard zones lie on the host, where nothing can touch them.
+class unguarded_block : public block {
+ public:
+  unguarded_block(device& device, std::size_t element_bytes)
+      : queue_(device.queue()), element_bytes_(element_bytes) {
+    buffer = compute::buffer(device.context(), std::max<std::size_t>(element_bytes, 1));
+  }
+
+  void write(std::size_t offset, std::span<const std::byte> bytes) override {
+    if (is_guard(offset)) return guards_[offset].assign(bytes.begin(), bytes.end());
+    queue_.enqueue_write_buffer(buffer, offset - guard_bytes, bytes.size(), bytes.data());
+  }
+
+  void read(std::size_t offset, std::span<std::byte> bytes) override {
+    if (is_guard(offset)) return void(std::ranges::copy(guards_[offset], bytes.begin()));
+    queue_.enqueue_read_buffer(buffer, offset - guard_bytes, bytes.size(), bytes.data());
+  }
+
+  void copy_from(block& source, std::size_t bytes) override {
+    queue_.enqueue_copy_buffer(source.buffer, buffer, 0, 0, bytes).wait();
+  }
+
+ private:
+  bool is_guard(std::size_t offset) const {
+    return offset == 0 || offset == guard_bytes + element_bytes_;
+  }
+
+  compute::command_queue queue_;
+  std::size_t element_bytes_;
+  std::map<std::size_t, std::vector<std::byte>> guards_;  ///< By their offsets.
+};
+
 void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
   for_each_piece(bytes, [=](std::size_t first, std::size_t last) {
     std::memcpy(to + first, from + first, last - first);
@@ -76,6 +108,7 @@ class host_block : public block {
   Bytes whole_;
 };
 
+void finish_queue(compute::command_queue& queue) { check_opencl(clFinish(queue.get())); }
 void nothing_to_wait_for(compute::command_queue& /*queue*/) {}
 
 }  // namespace
@@ -85,7 +118,14 @@ constinit const memory_space opencl_memory{
     [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
       return std::make_unique<opencl_block>(device, bytes);
     },
-    [](compute::command_queue& queue) { check_opencl(clFinish(queue.get())); }};
+    finish_queue};
+
+constinit const memory_space unguarded_opencl_memory{
+    true,
+    [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
+      return std::make_unique<unguarded_block>(device, bytes);
+    },
+    finish_queue};
 
 constinit const memory_space pageable_memory{
     false,

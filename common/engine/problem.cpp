@@ -1,6 +1,12 @@
 #include "clgauge/detail/problem.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <stdexcept>
+
+#include "clgauge/detail/registry.hpp"
+#include "model/result.hpp"
 
 namespace clgauge {
 namespace {
@@ -9,7 +15,10 @@ thread_local problem* being_declared = nullptr;
 
 }  // namespace
 
-problem::problem(clgauge::row row) : row_(std::move(row)) { being_declared = this; }
+problem::problem(clgauge::row row) : row_(std::move(row)) {
+  row_.was_tuning_read = false;
+  being_declared = this;
+}
 
 problem::~problem() { end_declaration(); }
 
@@ -36,27 +45,91 @@ std::vector<footprint> problem::footprints(const placement& where) const {
   return all;
 }
 
+bool problem::works_in_place() const {
+  return std::ranges::any_of(footprints({}), &footprint::is_in_place);
+}
+
+bool problem::has_opencl_arrays() const {
+  const auto arguments = footprints(*row_.implementation->options.memory);
+  return std::ranges::count(arguments, &opencl_memory, &footprint::space) > 0;
+}
+
+bool problem::reuse_for(const clgauge::row& next) {
+  const auto problem_of = [](const clgauge::row& row) {
+    return std::tie(row.operation, row.type, row.n, row.pattern, row.seed, row.operation_axes);
+  };
+  if (problem_of(row_) != problem_of(next)) return false;
+  if (row_.was_tuning_read && row_.implementation_axes != next.implementation_axes) return false;
+  row_.implementation = next.implementation;
+  row_.implementation_axes = next.implementation_axes;
+  return true;
+}
+
 double problem::bytes() const {
   double moved = 0;
   for (const footprint& footprint : footprints({})) moved += footprint.moved;
   return moved;
 }
 
-void problem::generate() {
+void problem::generate_inputs() {
   uint64_t seed = row_.seed;
   for (argument* argument : arguments_) {
     seed = scramble(seed + 1);
     argument->generate({row_.pattern, seed});
   }
+}
+
+void problem::compute_reference() {
   run_reference();
+  for (argument* argument : arguments_) {
+    argument->end_reference();
+    argument->is_reference_done_ = true;
+    argument->references_tolerance_ = argument->tolerance;
+  }
 }
 
 void problem::place(device& device, const placement& where) {
-  for (argument* argument : arguments_) argument->place(device, where);
+  for (argument* argument : arguments_) {
+    argument->tolerance = argument->references_tolerance_;
+    argument->place(device, where);
+  }
 }
 
-void problem::poison() {
-  for (argument* argument : arguments_) argument->poison();
+void problem::expect_meaningful_checks() const {
+  if (!(std::isfinite(bytes() + flops()) && bytes() >= 0 && flops() >= 0)) {
+    throw std::logic_error("the operation's bytes() or flops() is negative or not finite");
+  }
+  if (std::ranges::none_of(footprints({}), &footprint::is_output)) {
+    throw wrong_result("the operation has no output, inout or result, so nothing can be checked");
+  }
+  for (const argument* argument : arguments_) {
+    const std::string why = argument->why_tolerance_is_too_wide();
+    if (why.empty()) continue;
+    // A sound tolerance can cover a few values by chance, or the rounding errors that are all that
+    // regular data leave. Such a row proves nothing, but is no mistake.
+    constexpr std::size_t too_many_for_chance = 16;
+    const std::size_t count = argument->expected_bytes().size() / argument->type_.size;
+    if (count >= too_many_for_chance && row_.pattern == model::default_input)
+      throw wrong_result(why);
+    throw model::row_error(model::status::left_out, why);
+  }
+}
+
+bool problem::expects_only_zeros() const {
+  return std::ranges::all_of(arguments_, [](const argument* argument) {
+    return std::ranges::all_of(argument->expected_bytes(),
+                               [](std::byte value) { return value == std::byte{0}; });
+  });
+}
+
+void problem::preset_outputs(preset values) {
+  for (argument* argument : arguments_) {
+    const tolerance& bounds = argument->tolerance;
+    if (!(bounds.absolute >= 0 && bounds.relative >= 0 && std::isfinite(bounds.around(1)))) {
+      throw std::logic_error(argument->label_ + " has a tolerance that is negative or not finite");
+    }
+    argument->preset_output(values);
+  }
 }
 
 void problem::restore() {

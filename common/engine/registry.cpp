@@ -28,24 +28,10 @@ std::string without_folders(const std::string& origin) {
   return std::filesystem::path(origin).filename();
 }
 
-void imply_options(const std::string& name, implementation_options& options) {
-  if (!options.memory) {
-    options.memory = name == "std"      ? placement{&pageable_memory, &pageable_memory}
-                     : name == "pinned" ? placement{&opencl_memory, &pinned_memory}
-                                        : placement{};
-  }
-  if (!options.max_elements) {
-    // Boost.Compute casts counts to 32 bits, some of them signed, without a check.
-    options.max_elements = name == "boost" ? std::numeric_limits<int32_t>::max()
-                                           : std::numeric_limits<std::size_t>::max();
-  }
-  if (name == "boost" && options.scratch == 0) options.scratch = 1;
-}
-
 /// The baseline first, and those that share memory next to each other.
 auto run_order(const implementation_entry* entry) {
   const placement where = *entry->options.memory;
-  return std::tuple(entry->name != "boost", !where.device_side->is_on_device,
+  return std::tuple(entry->options.role != role::baseline, !where.device_side->is_on_device,
                     where.device_side != &opencl_memory, where.host_side != &pageable_memory,
                     entry->name);
 }
@@ -58,6 +44,7 @@ usage_error duplicate(const std::string& name, const std::string& first,
 std::vector<const operation_entry*> link_entries() {
   std::map<std::string, operation_entry*> by_name;
   for (operation_entry& entry : operation_entries()) {
+    entry.implementations.clear();
     // An operation in a header registers from each file that includes it.
     const operation_entry* first = by_name.emplace(entry.name, &entry).first->second;
     if (without_folders(first->origin) != without_folders(entry.origin)) {
@@ -66,9 +53,9 @@ std::vector<const operation_entry*> link_entries() {
   }
   for (const implementation_entry& entry : implementation_entries()) {
     auto& siblings = by_name.at(entry.operation)->implementations;
-    const auto twin = std::ranges::find(siblings, entry.name, &implementation_entry::name);
-    if (twin != siblings.end()) {
-      throw duplicate(entry.operation + "/" + entry.name, (*twin)->origin, entry.origin);
+    const auto namesake = std::ranges::find(siblings, entry.name, &implementation_entry::name);
+    if (namesake != siblings.end()) {
+      throw duplicate(entry.operation + "/" + entry.name, (*namesake)->origin, entry.origin);
     }
     siblings.push_back(&entry);
   }
@@ -122,26 +109,42 @@ operation_builder operation_builder::max_default_size(std::size_t on_cpu,
   return *this;
 }
 
+implementation_options with_implied_options(const std::string& name,
+                                            implementation_options options) {
+  if (name == "std" || name == "pinned") {
+    const placement usual = name == "std" ? placement{&pageable_memory, &pageable_memory}
+                                          : placement{&opencl_memory, &pinned_memory};
+    options.memory = options.memory.value_or(usual);
+    options.role = options.role.value_or(role::context);
+  } else if (name == "boost") {
+    // Boost.Compute casts counts to 32 bits, some of them signed, without a check.
+    options.max_elements = options.max_elements.value_or(INT32_MAX);
+    options.role = options.role.value_or(role::baseline);
+    if (options.scratch == 0) options.scratch = 1;
+  }
+  return options;
+}
+
 bool add_implementation(implementation_entry entry) {
-  imply_options(entry.name, entry.options);
+  implementation_options& options = entry.options;
+  options.memory = options.memory.value_or(placement{});
+  options.max_elements = options.max_elements.value_or(SIZE_MAX);
+  options.role = options.role.value_or(role::peer);
   implementation_entries().push_back(std::move(entry));
   return true;
 }
 
 const std::vector<const operation_entry*>& operations() {
-  static const std::vector<const operation_entry*> linked = link_entries();
+  static std::vector<const operation_entry*> linked;
+  static std::size_t implementations_linked = SIZE_MAX;
+  if (implementations_linked != implementation_entries().size()) linked = link_entries();
+  implementations_linked = implementation_entries().size();
   return linked;
 }
 
-std::vector<const axis_definition*> all_axes() {
-  std::vector<const axis_definition*> axes;
-  for (const operation_entry* operation : operations()) {
-    for (const axis_definition& axis : operation->axes) axes.push_back(&axis);
-    for (const implementation_entry* implementation : operation->implementations) {
-      for (const axis_definition& axis : implementation->options.axes) axes.push_back(&axis);
-    }
-  }
-  return axes;
+std::vector<defect_list>& known_defects() {
+  static std::vector<defect_list> lists;
+  return lists;
 }
 
 std::string& suite_revision() {

@@ -11,19 +11,22 @@ scalar_argument::scalar_argument(const element_type& type, const char* role, voi
     : argument(type, role),
       own_(static_cast<std::byte*>(value)),
       location_(own_),
-      expected_(static_cast<const std::byte*>(expected)) {}
+      references_(static_cast<const std::byte*>(expected)) {}
 
-void scalar_argument::poison() { tolerance.poison(type_, {expected_, type_.size}, location_); }
+void scalar_argument::preset_output(preset values) {
+  values == preset::poison ? tolerance.poison(type_, expected_, location_)
+                           : void(std::ranges::copy(expected_, location_));
+}
 
 void scalar_argument::check_output() {
-  if (tolerance.accepts(type_, location_, expected_)) return;
-  const bool unwritten = tolerance.is_poison(type_, location_, expected_);
+  if (tolerance.accepts(type_, location_, expected_.data())) return;
+  const bool unwritten = tolerance.is_poison(type_, location_, expected_.data());
   throw wrong_result(fmt::format("{} is wrong: got {}{}, expected {}", label_, format(location_),
-                                 unwritten ? " (never written)" : "", format(expected_)));
+                                 unwritten ? " (never written)" : "", format(expected_.data())));
 }
 
 void scalar_argument::dump(const std::filesystem::path& stem) {
-  save_array(stem, "expected", type_, {expected_, type_.size});
+  save_array(stem, "expected", type_, expected_);
   save_array(stem, "output", type_, {location_, type_.size});
 }
 

@@ -5,18 +5,20 @@
 #include <string>
 
 #include "clgauge/detail/registry.hpp"
+#include "model/result.hpp"
 
 namespace clgauge {
 
-/// Runs one row at a time. It keeps the last problem's data, reference and memory, which the next
-/// implementation of that problem reuses. Members throw wrong_result or the device's errors.
+/// Calls and checks one row at a time. It keeps the last problem's data, reference and memory,
+/// which the next implementation of that problem reuses. Members throw wrong_result or the device's
+/// errors; `give_up` turns those into a row's status.
 class runner {
  public:
   /// Failing rows' data are saved under `dump_folder`, unless that is empty.
   explicit runner(std::filesystem::path dump_folder = {}) : dump_folder_(std::move(dump_folder)) {}
 
   /// Makes the data and lets the implementation prepare.
-  void open(const clgauge::row& row);
+  void open(const clgauge::row& row) { open(row, *row.implementation->options.memory); }
 
   /// Whether `reset` has anything to do.
   bool needs_reset() const { return needs_reset_; }
@@ -24,29 +26,44 @@ class runner {
   /// The untimed step before each call.
   void reset();
   void call() const { call_.timed(); }
-  void wait() const { wait_(*queue_); }
+
+  /// Until every queue that the call used has finished.
+  void wait() const;
+
+  /// The seconds of one call and its wait.
+  double time_call() const;
+
+  /// Readies the arguments for a call, with these values in the outputs.
+  void preset_outputs(preset values);
 
   /// Compares what the last call left with the reference.
   void check_outputs();
 
-  /// Poisons the outputs, calls once and checks them, so that no earlier result can pass.
-  void check_fresh_call();
+  /// Poisons the outputs, calls once and checks them, so that no earlier result can pass. Returns
+  /// the seconds of the call.
+  double check_fresh_call();
   void check_inputs() { problem_->check_inputs(); }
 
-  /// Opens `row` and checks `calls` fresh calls and the inputs.
-  void verify(const clgauge::row& row, int calls);
+  /// Throws if a call that does nothing useful would pass the checks.
+  void expect_meaningful_checks();
+
+  /// Opens `row` and checks `calls` fresh calls and the inputs. `after_call` may report progress.
+  void verify(const clgauge::row& row, int calls, const std::function<void()>& after_call = {});
 
   const clgauge::row& row() const { return row_; }
-  double bytes() const { return problem_->bytes(); }
+  const clgauge::problem& problem() const { return *problem_; }
+  std::map<std::string, double> counters() const;
 
-  /// After any exception: saves the data if asked to, drops them since they may be damaged, and
-  /// returns the message.
-  std::string give_up(const std::exception& error);
+  /// After any exception: saves the data if asked to, and drops them since they may be damaged.
+  model::row_error give_up(const std::exception& error);
 
  private:
+  void open(const clgauge::row& row, const placement& where);
+  bool outputs_are_right();
+
   std::filesystem::path dump_folder_;
   clgauge::row row_;
-  std::unique_ptr<problem> problem_;
+  std::unique_ptr<clgauge::problem> problem_;
   clgauge::call call_;
   compute::command_queue* queue_ = nullptr;
   void (*wait_)(compute::command_queue&) = nullptr;

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "clgauge/detail/registry.hpp"
-#include "engine/device_choice.hpp"
+#include "support/files.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 
@@ -57,10 +57,14 @@ std::vector<std::string> parse_patterns(text list) {
   for (const operation_entry* operation : operations()) {
     known.insert(operation->patterns.begin(), operation->patterns.end());
   }
-  std::vector<std::string> patterns = parse_list("--input", lower_case(list));
-  for (text pattern : patterns) {
-    if (known.contains(pattern)) continue;
-    throw bad_value("--input", pattern, "expected one of " + list_of(known, std::identity()));
+  std::vector<std::string> patterns;
+  for (text typed : parse_list("--input", list)) {
+    auto found = known.find(typed);
+    if (found == known.end()) found = std::ranges::find(known, lower_case(typed), lower_case);
+    if (found == known.end()) {
+      throw bad_value("--input", typed, "expected one of " + list_of(known, std::identity()));
+    }
+    if (std::ranges::count(patterns, *found) == 0) patterns.push_back(*found);
   }
   return patterns;
 }
@@ -92,17 +96,51 @@ std::filesystem::path writable_folder(text path) {
   throw bad_value("--dump", path, shell_quote(existing.string()) + " is not a writable folder");
 }
 
-void print_operations() {
+/// The declarations of one axis name, and what has them.
+struct shared_axis {
+  std::vector<const axis_definition*> definitions;
+  std::set<std::string> owners;
+};
+
+std::map<std::string, shared_axis> axes_by_name() {
+  std::map<std::string, shared_axis> all;
+  const auto add = [&](const std::vector<axis_definition>& axes, text owner) {
+    for (const axis_definition& axis : axes) {
+      all[axis.name].definitions.push_back(&axis);
+      all[axis.name].owners.insert(owner);
+    }
+  };
   for (const operation_entry* operation : operations()) {
-    fmt::print("{:<26}{}\n{:<26}{}; {}\n", operation->name, operation->description, "",
-               list_of(operation->implementations, &implementation_entry::name),
-               list_of(operation->types, &element_type::name));
+    add(operation->axes, operation->name);
+    for (const implementation_entry* implementation : operation->implementations) {
+      // These are too many to list by operation.
+      const bool is_featured = implementation->options.role == role::featured;
+      add(implementation->options.axes,
+          (is_featured ? "*" : operation->name) + "/" + implementation->name);
+    }
   }
+  return all;
 }
 
 }  // namespace
 
-std::vector<flag> suite_options::flags() {
+std::string list_operations() {
+  std::string table;
+  for (const operation_entry* operation : operations()) {
+    table += fmt::format("{:<26}{}\n{:<26}{}; {}\n", operation->name, operation->description, "",
+                         list_of(operation->implementations, &implementation_entry::name),
+                         list_of(operation->types, &element_type::name));
+  }
+  return table;
+}
+
+row example_row() {
+  const auto rivals = [](const operation_entry* each) { return each->implementations.size(); };
+  const operation_entry* operation = std::ranges::max(operations(), {}, rivals);
+  return {operation, operation->implementations.front(), operation->types.front()};
+}
+
+std::vector<flag> suite_options::flags(const std::vector<flag>& own) {
   if (const char* choice = std::getenv("CLGAUGE_DEVICE")) device_choice = choice;
   std::vector<flag> all{
       {"list_devices", "", "List the OpenCL devices", [this](text) { lists_devices = true; }},
@@ -123,26 +161,30 @@ std::vector<flag> suite_options::flags() {
       {"dump", "FOLDER", "Save a failing row's input, output and expected data there",
        [this](text value) { dump_folder = writable_folder(value); }},
       {"kernel_dir", "FOLDER", "Read .cl files from there instead of the embedded copies",
-       [this](text value) { kernel_dir = existing_folder(value); }}};
-  std::set<std::string> seen;
-  for (const axis_definition* axis : all_axes()) {
-    if (!seen.insert(axis->name).second) continue;
-    all.push_back({axis->flag_name(), "LIST",
-                   fmt::format("{} ({})", axis->help, fmt::join(axis->values, ",")),
-                   [this, axis](text value) {
-                     // Operations may each declare the axis, with limits of their own.
-                     for (const axis_definition* twin : all_axes()) {
-                       if (twin->name == axis->name) axes[axis->name] = twin->parse(value);
-                     }
-                   }});
+       [this](text value) { kernel_dir = existing_folder(value); }},
+      {"timeout", "SECONDS", "Fail a row that makes no progress for this long (120)",
+       [this](text value) { timeout_seconds = parse_seconds("--timeout", value); }}};
+  all.insert(all.end(), own.begin(), own.end());
+  for (const auto& [name, shared] : axes_by_name()) {
+    const axis_definition& first = *shared.definitions.front();
+    all.push_back({first.flag_name(), "LIST",
+                   fmt::format("{} ({})", first.help, fmt::join(first.values, ",")),
+                   // Operations may each declare the axis, with limits of their own.
+                   [this, definitions = shared.definitions](text value) {
+                     for (const auto* axis : definitions) axes[axis->name] = axis->parse(value);
+                   },
+                   "Axes of " + list_of(shared.owners, std::identity())});
   }
   return all;
 }
 
-bool suite_options::answer_listing() const {
-  if (lists_devices) fmt::print("{}\n", list_devices());
-  if (lists_operations) print_operations();
-  return lists_devices || lists_operations;
+void suite_options::expect_not_an_input(const std::filesystem::path& output) const {
+  const bool is_kernel = !kernel_dir.empty() && output.extension() == ".cl" &&
+                         is_same_file(output, kernel_dir / output.filename());
+  if (is_kernel || (!known_failures_file.empty() && is_same_file(output, known_failures_file))) {
+    throw usage_error(
+        fmt::format("cannot write {}: this command reads it", shell_quote(output.string())));
+  }
 }
 
 known_failures suite_options::read_known_failures() const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@
 #include "support/known_failures.hpp"
 
 namespace clgauge {
+
+/// The values of axes, by the axis's name.
+using axis_lists = std::map<std::string, std::vector<std::string>>;
 
 /// The flags that both suites take. An empty list stands for the defaults.
 struct suite_options {
@@ -21,21 +25,28 @@ struct suite_options {
   std::vector<const element_type*> types;
   std::vector<std::string> patterns;
   std::uint64_t seed = default_seed;
-  std::map<std::string, std::vector<std::string>> axes;  ///< By axis name.
+  axis_lists axes;
   std::filesystem::path kernel_dir;
   std::filesystem::path dump_folder;
   std::filesystem::path known_failures_file;
+  std::optional<double> timeout_seconds;
 
-  /// Flags that set this object, those of the registered axes among them.
-  std::vector<flag> flags();
+  /// Flags that set this object, with the program's `own` between the common ones and the axes'.
+  std::vector<flag> flags(const std::vector<flag>& own);
 
-  /// Answers --list_devices or --list_operations, and returns whether one was given.
-  bool answer_listing() const;
+  /// Throws usage_error if writing `output` would overwrite a file that the suite reads.
+  void expect_not_an_input(const std::filesystem::path& output) const;
 
   known_failures read_known_failures() const;
 
   /// The flags that a command needs, beside a row's own, to meet the same device and kernels.
   std::string flags_to_reproduce() const;
 };
+
+/// The answer to --list_operations.
+std::string list_operations();
+
+/// A row for the examples of --help, without a size or a device.
+row example_row();
 
 }  // namespace clgauge

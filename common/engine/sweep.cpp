@@ -4,18 +4,19 @@
 
 #include <algorithm>
 
+#include "model/row.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge {
+namespace {
 
 std::vector<std::vector<axis_value>> combinations(const std::vector<axis_definition>& axes,
-                                                  const suite_options& options,
-                                                  const device& device) {
+                                                  const axis_lists& lists, const device& device) {
   constexpr std::size_t most = 100'000;
   std::vector<std::vector<axis_value>> all{{}};
   for (const axis_definition& axis : axes) {
-    const auto given = options.axes.find(axis.name);
-    std::vector<std::string> values = given == options.axes.end() ? axis.values : given->second;
+    const auto given = lists.find(axis.name);
+    std::vector<std::string> values = given == lists.end() ? axis.values : given->second;
     if (axis.all && values == std::vector<std::string>{"all"}) values = axis.all(device);
     if (all.size() * values.size() > most) {
       throw usage_error(fmt::format("the axes have more than {} combinations", most));
@@ -27,6 +28,37 @@ std::vector<std::vector<axis_value>> combinations(const std::vector<axis_definit
     all = std::move(longer);
   }
   return all;
+}
+
+}  // namespace
+
+void for_each_axis_value(const row& start, const axis_lists& given,
+                         const std::function<void(const row&)>& visit) {
+  row next = start;
+  for (const auto& parameters : combinations(start.operation->axes, given, *start.device)) {
+    next.operation_axes = parameters;
+    for (const implementation_entry* implementation : start.implementation != nullptr
+                                                          ? std::vector{start.implementation}
+                                                          : start.operation->implementations) {
+      next.implementation = implementation;
+      for (const auto& tuning : combinations(implementation->options.axes, given, *start.device)) {
+        next.implementation_axes = tuning;
+        visit(next);
+      }
+    }
+  }
+}
+
+std::vector<row> each_implementation_and_type(const suite_options& options) {
+  std::vector<row> rows;
+  for (const operation_entry* operation : operations()) {
+    for (const implementation_entry* implementation : operation->implementations) {
+      for (const element_type* type : chosen_types(*operation, options)) {
+        rows.push_back({operation, implementation, type, 1, model::default_input, options.seed});
+      }
+    }
+  }
+  return rows;
 }
 
 std::vector<const element_type*> chosen_types(const operation_entry& operation,

@@ -36,7 +36,7 @@ CLGAUGE_IMPLEMENTATION(copy_to_device, boost, .max_elements = SIZE_MAX) {
   return stock_copy(op, queue);
 }
 CLGAUGE_IMPLEMENTATION(copy_to_device, pinned) { return stock_copy(op, queue); }
-CLGAUGE_IMPLEMENTATION(copy_to_device, mapped, .works_on_host = true) {
+CLGAUGE_IMPLEMENTATION(copy_to_device, mapped, .works_on_host = true, .role = role::context) {
   return while_mapped(queue, op.y.buffer(), CL_MAP_WRITE_INVALIDATE_REGION, op.x.size() * sizeof(T),
                       [&](void* to, std::size_t bytes) { std::memcpy(to, op.x.data(), bytes); });
 }
@@ -45,7 +45,7 @@ CLGAUGE_IMPLEMENTATION(copy_to_host, boost, .max_elements = SIZE_MAX) {
   return stock_copy(op, queue);
 }
 CLGAUGE_IMPLEMENTATION(copy_to_host, pinned) { return stock_copy(op, queue); }
-CLGAUGE_IMPLEMENTATION(copy_to_host, mapped, .works_on_host = true) {
+CLGAUGE_IMPLEMENTATION(copy_to_host, mapped, .works_on_host = true, .role = role::context) {
   return while_mapped(
       queue, op.x.buffer(), CL_MAP_READ, op.x.size() * sizeof(T),
       [&](void* from, std::size_t bytes) { std::memcpy(op.y.data(), from, bytes); });

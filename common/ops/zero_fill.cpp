@@ -14,7 +14,7 @@ CLGAUGE_IMPLEMENTATION(zero_fill, boost, .max_elements = SIZE_MAX) {
   return [&] { compute::fill(op.y.begin(), op.y.end(), T{0}, queue); };
 }
 
-CLGAUGE_IMPLEMENTATION(zero_fill, kernel, .axes = {work_group_axis()}) {
+CLGAUGE_IMPLEMENTATION(zero_fill, kernel, .axes = {work_group_axis()}, .role = role::context) {
   return kernel(row, zero_fill_cl, "zero_fill")
       .arguments(op.y, cl_ulong{row.n})
       .over({row.n}, {static_cast<std::size_t>(row.axis("wg"))});

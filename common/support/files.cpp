@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -66,11 +67,16 @@ std::string read_text_file(const fs::path& path, std::size_t max_bytes) {
   return text;
 }
 
+bool has_lost_its_reader(std::FILE* stream) {
+  pollfd watched{fileno(stream), 0, 0};
+  return poll(&watched, 1, 0) > 0 && (watched.revents & POLLERR) != 0;
+}
+
 bool is_same_file(const fs::path& first, const fs::path& second) {
   std::error_code ignored;
   if (fs::exists(first, ignored)) return fs::equivalent(first, second, ignored);
-  return fs::weakly_canonical(fs::absolute(link_target(first)), ignored) ==
-         fs::weakly_canonical(fs::absolute(link_target(second)), ignored);
+  return fs::weakly_canonical(fs::absolute(link_target(first), ignored), ignored) ==
+         fs::weakly_canonical(fs::absolute(link_target(second), ignored), ignored);
 }
 
 bool output_file::is_stream() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,6 +11,9 @@ namespace clgauge {
 /// The file's text without a UTF-8 byte-order mark. Throws usage_error, naming the file, if it is
 /// unreadable, is not text or holds more than `max_bytes`.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+/// Whether `stream` is a pipe whose reader has gone, as `head` does.
+bool has_lost_its_reader(std::FILE* stream);
 
 /// Whether two paths name one file, which need not exist yet.
 bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);

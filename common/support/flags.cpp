@@ -23,9 +23,11 @@ void add_flag(CLI::App& app, const flag& flag) {
   if (app.get_option_no_throw(name) != nullptr) throw usage_error(name + " is defined twice");
   if (flag.value_name.empty()) {
     app.add_flag_callback(
-        name, [&flag] { flag.apply(""); }, flag.help);
+           name, [&flag] { flag.apply(""); }, flag.help)
+        ->group(flag.group);
   } else {
     app.add_option_function<std::string>(name, flag.apply, flag.help)
+        ->group(flag.group)
         ->type_name(flag.value_name)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }

@@ -12,6 +12,7 @@ struct flag {
   std::string value_name;  ///< Empty for a switch.
   std::string help;
   std::function<void(const std::string& value)> apply;
+  std::string group = "Options";  ///< Its heading in --help.
 };
 
 /// A suite's own flags, beside those that belong to its library.

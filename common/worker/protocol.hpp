@@ -9,10 +9,11 @@
 //   {"do":"close"}                               Verifies the timed buffers. Answers {}.
 //   {"do":"benchmark","description":ROW,         All three steps, through Google Benchmark.
 //    "repetitions":N,"warms_up":BOOL}            Answers {"bytes":B,"samples":[...]}.
-//   {"do":"test","test":INDEX,"from":CASE}       For test suites; see verify/suite/test_worker.hpp.
+//   {"do":"cases","test":INDEX}                  A test suite's cases; answers {"cases":[ROW...]}.
+//   {"do":"check","test":INDEX,"case":INDEX}     Runs one; see verify/suite/test_worker.hpp.
 //
 // Any answer, the hello too, may be {"error":TEXT,"status":STATUS} instead. While it works on a
-// `benchmark` or a `test`, the worker sends {"progress":...} to show that it has not hung.
+// `benchmark` or a `check`, the worker sends {"progress":true} to show that it has not hung.
 //
 // perf_gate drives suites of other releases, so keys and requests may be added, but none may
 // change its meaning. A 0.1.0 suite knows the first three requests, and finds its rows by NAME.

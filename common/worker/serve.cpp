@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "support/clock.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge::worker {
@@ -50,6 +51,12 @@ int serve(const std::function<std::unique_ptr<service>()>& start) {
   return exit_passed;
 }
 
-void send_progress(const json& detail) { send_message({{"progress", detail}}); }
+void report_progress() {
+  // A message wakes the supervisor, which may take a core from the timed calls.
+  static double last_report = 0;
+  if (wall_seconds() - last_report < seconds_between_progress / 2) return;
+  last_report = wall_seconds();
+  send_message({{"progress", true}});
+}
 
 }  // namespace clgauge::worker

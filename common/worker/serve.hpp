@@ -23,7 +23,11 @@ class service {
 /// supervisor gets that message instead of a hello. Returns the exit status.
 int serve(const std::function<std::unique_ptr<service>()>& start);
 
-/// Restarts the supervisor's timeout. Does nothing in a process that is not a worker.
-void send_progress(const json& detail = nullptr);
+/// Restarts the supervisor's timeout, unless that was done a moment ago. Call it at least every
+/// `seconds_between_progress / 2` while working.
+void report_progress();
+
+/// If the suite's flags have asked for the list of devices, the hello holds only that, by this key.
+inline constexpr const char* device_list_key = "devices";
 
 }  // namespace clgauge::worker

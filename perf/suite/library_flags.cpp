@@ -1,12 +1,10 @@
 #include "suite/library_flags.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cstdlib>
-#include <limits>
 
 #include "suite/library_versions.hpp"
 #include "support/quantities.hpp"
@@ -18,6 +16,11 @@ namespace {
 // compare.py's U test wants nine.
 constexpr const char* default_repetitions = "9";
 constexpr const char* default_min_time = "0.01";
+
+bool is_true(const std::string& value) {
+  const std::vector<std::string> denials{"0", "f", "n", "false", "no", "off"};
+  return std::ranges::count(denials, lower_case(value)) == 0;
+}
 
 /// Reads flags as the library does: the last one given, else its environment variable.
 class flag_list {
@@ -34,17 +37,24 @@ class flag_list {
     return variable != nullptr ? variable : otherwise;
   }
 
-  void set(const std::string& name, const std::string& value) {
-    const std::string start = "--benchmark_" + name + "=";
-    std::erase_if(flags_, [&](const std::string& word) { return word.starts_with(start); });
-    flags_.push_back(start + value);
+  /// For a flag that the harness carries out itself: the library gets `neutral` in its place.
+  std::string take(const std::string& name, const std::string& otherwise,
+                   const std::string& neutral) {
+    std::string value = get(name, otherwise);
+    const std::string flag = "--benchmark_" + name;
+    std::erase_if(flags_, [&](const std::string& word) {
+      return word == flag || word.starts_with(flag + "=");
+    });
+    flags_.push_back(flag + "=" + neutral);
+    return value;
   }
 
+  bool take_switch(const std::string& name) { return is_true(take(name, "false", "false")); }
+
   /// The library would print its usage and exit 0 for a value that is not one of `choices`.
-  std::string choice(const std::string& name, const std::vector<std::string>& choices) {
-    std::string value = parse_choice("--benchmark_" + name, get(name, choices.front()), choices);
-    set(name, value);
-    return value;
+  std::string take_choice(const std::string& name, const std::vector<std::string>& choices) {
+    return parse_choice("--benchmark_" + name, take(name, choices.front(), choices.front()),
+                        choices);
   }
 
   const std::vector<std::string>& words() const { return flags_; }
@@ -53,58 +63,58 @@ class flag_list {
   std::vector<std::string> flags_;
 };
 
-bool is_true(const std::string& value) {
-  const std::vector<std::string> denials{"0", "f", "n", "false", "no", "off"};
-  return std::ranges::count(denials, lower_case(value)) == 0;
-}
-
-/// Returns how long a repetition may take. 1.7 refuses the "s" that later versions ask for.
-double settle_min_time(flag_list& flags) {
-  const std::string given = flags.get("min_time", default_min_time);
-  if (given.ends_with('x')) {
-    if (!before_1_8<run>) return std::numeric_limits<double>::infinity();
-    throw bad_value("--benchmark_min_time", given,
-                    "a count of iterations needs Google Benchmark 1.8; give seconds");
-  }
+/// Unlike the library, it takes the same forms in every version.
+double parse_time(const std::string& flag, const std::string& given) {
   const bool is_zero = given == "0" || given == "0s" || given == "0.0";
-  const double seconds = is_zero ? 1e-9 : parse_seconds("--benchmark_min_time", given);
-  flags.set("min_time", fmt::format("{}{}", seconds, before_1_8<run> ? "" : "s"));
-  // The library aims at 1.4 times min_time.
-  return 2 * seconds;
+  return is_zero ? 0 : parse_seconds(flag, given);
 }
 
-void settle_repetitions(flag_list& flags) {
-  const std::string given = flags.get("repetitions", default_repetitions);
-  flags.set("repetitions",
-            std::to_string(parse_positive("--benchmark_repetitions", given, 1'000'000)));
+repetition_length parse_min_time(const std::string& given) {
+  const std::string flag = "--benchmark_min_time";
+  if (!given.ends_with('x')) return {.seconds = parse_time(flag, given)};
+  const std::int64_t calls = parse_positive(flag, given.substr(0, given.size() - 1), max_count);
+  return {.calls = static_cast<std::uint64_t>(calls)};
 }
 
 }  // namespace
 
 library_options initialize_library(const std::string& program, std::vector<std::string> words) {
   flag_list flags(std::move(words));
-  if (!flags.get("perf_counters").empty()) {
-    throw usage_error(
-        "--benchmark_perf_counters would count the supervising process, not the work; "
-        "run a profiler over --once instead");
-  }
-  settle_repetitions(flags);
+  library_options chosen;
+  chosen.filter = flags.get("filter");
+  chosen.context = flags.get("context");
+  chosen.lists_tests = flags.take_switch("list_tests");
   const std::string color = flags.get("color", "auto");
-  library_options chosen{
-      .filter = flags.get("filter"),
-      .format = flags.choice("format", {"console", "json", "csv"}),
-      .out = flags.get("out"),
-      .out_format = flags.choice("out_format", {"json", "console", "csv"}),
-      .time_unit =
-          flags.get("time_unit").empty() ? "" : flags.choice("time_unit", {"ns", "us", "ms", "s"}),
-      .context = flags.get("context"),
-      .lists_tests = is_true(flags.get("list_tests", "false")),
-      .has_color = color == "auto"
-                       ? isatty(STDOUT_FILENO) == 1 && std::getenv("NO_COLOR") == nullptr
-                       : is_true(color),
-      .burst_seconds = settle_min_time(flags)};
-  // The library would empty the file at once. We write it, whole, when the run has ended.
-  if (!chosen.out.empty()) flags.set("out", "/dev/null");
+  chosen.has_color = color == "auto"
+                         ? isatty(STDOUT_FILENO) == 1 && std::getenv("NO_COLOR") == nullptr
+                         : is_true(color);
+  if (const std::string names = flags.get("perf_counters"); !names.empty()) {
+    chosen.perf_counters = parse_list("--benchmark_perf_counters", names);
+  }
+
+  chosen.repetitions = static_cast<int>(parse_positive(
+      "--benchmark_repetitions", flags.take("repetitions", default_repetitions, "1"), 1'000'000));
+  chosen.length =
+      parse_min_time(flags.take("min_time", default_min_time, before_1_8<run> ? "1" : "1s"));
+  chosen.warm_up_seconds =
+      parse_time("--benchmark_min_warmup_time", flags.take("min_warmup_time", "0", "0"));
+  chosen.is_interleaved = flags.take_switch("enable_random_interleaving");
+  if (is_true(flags.get("dry_run", "false"))) {
+    chosen.repetitions = 1;
+    chosen.length = {.calls = 1};
+    chosen.warm_up_seconds = 0;
+  }
+
+  chosen.format = flags.take_choice("format", {"console", "json", "csv"});
+  chosen.out = flags.take("out", "", "");
+  chosen.out_format = flags.take_choice("out_format", {"json", "console", "csv"});
+  if (!flags.get("time_unit").empty()) {
+    chosen.time_unit = flags.take_choice("time_unit", {"ns", "us", "ms", "s"});
+  }
+  chosen.saved_style = {chosen.time_unit.empty() ? "ns" : chosen.time_unit,
+                        flags.take_switch("report_aggregates_only")};
+  chosen.shown_style = chosen.saved_style;
+  chosen.shown_style.has_only_aggregates |= flags.take_switch("display_aggregates_only");
   pass_to_library(program, flags.words(), [](int* count, char** values) {
     benchmark::Initialize(count, values,
                           [] { throw usage_error("a --benchmark_* flag has a bad value"); });

@@ -7,8 +7,8 @@
 
 namespace clgauge::perf {
 
-/// Adds our defaults to the user's --benchmark_* flags, and initialises Google Benchmark with
-/// them. Throws usage_error.
+/// Reads the --benchmark_* flags that the harness carries out itself, and initialises Google
+/// Benchmark with the others. Throws usage_error.
 library_options initialize_library(const std::string& program, std::vector<std::string> words);
 
 }  // namespace clgauge::perf

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/stopwatch.hpp"
 #include "suite/library_flags.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
+#include "worker/protocol.hpp"
 
 namespace clgauge::perf {
 namespace {
@@ -19,12 +21,11 @@ constexpr const char* examples = R"(Google Benchmark's flags work too, among the
   --benchmark_repetitions=9     --benchmark_min_time=0.01
 
 Examples:
-  {0} --benchmark_filter=max_element --benchmark_out=new.json
-  {0} --device=gpu --sizes=2^10..2^28 --types=int32,float64 --timer=device
-  {0} --benchmark_filter=zero_fill/kernel --work_group_sizes=all
-  {0} --benchmark_filter=reduce/boost --sizes=2^24+1 --once --dump=failures
+  {0} --benchmark_filter=^{1}/ --benchmark_out=new.json
+  {0} --device=gpu --sizes=2^10..2^28 --types=all --timer=device
+  {0} --benchmark_filter=^{1}/{2}/ --sizes=2^24+1 --once --dump=failures
 
-Exit status: 0 every row ran and held; 1 a wrong result or a device error; 2 it could not run.)";
+Exit status: 0 every row that ran was verified; 1 a row failed; 2 it could not run, or verified none.)";
 
 flag choice_flag(const std::string& name, const std::vector<std::string>& choices, std::string help,
                  const std::function<void(const std::string&)>& apply) {
@@ -52,27 +53,28 @@ std::optional<options> parse_options(const std::string& program, std::vector<std
   options chosen;
   chosen.program = program;
   const std::string name = std::filesystem::path(program).filename();
-  command_line line{name, "Times OpenCL operations, and checks every timed result.",
-                    fmt::format(fmt::runtime(examples), name), "--benchmark_",
-                    chosen.suite.flags()};
-  line.flags.insert(
-      line.flags.end(),
-      {choice_flag("timer", {"wall", "device", "batch"},
-                   "What a caller waits (default), the device's timestamps, or queued calls",
-                   [&](text value) { chosen.timer = value; }),
-       choice_flag("cache", {"warm", "cold"}, "cold evicts the caches before each call",
-                   [&](text value) { chosen.cache = value; }),
-       choice_flag("summary", {"largest", "all"}, "The sizes that the closing summary covers",
-                   [&](text value) { chosen.summarizes_all_sizes = value == "all"; }),
-       {"timeout", "SECONDS", "Fail a row that makes no progress for this long (120)",
-        [&](text value) { chosen.timeout_seconds = parse_seconds("--timeout", value); }},
-       {"once", "", "One checked call a row, in this process: for debuggers and profilers",
-        [&](text) { chosen.runs_once = true; }}});
+  const row example = example_row();
+  const command_line line{
+      name, "Times OpenCL operations, and checks every timed result.",
+      fmt::format(fmt::runtime(examples), name, example.operation->name,
+                  example.implementation->name),
+      "--benchmark_",
+      chosen.suite.flags(
+          {choice_flag("timer", timer_names,
+                       "What a caller waits (default), the device's timestamps, or queued calls",
+                       [&](text value) { chosen.timer = value; }),
+           choice_flag("cache", {"warm", "cold"}, "cold evicts the caches before each call",
+                       [&](text value) { chosen.cache = value; }),
+           choice_flag("summary", {"largest", "all"}, "The sizes that the closing summary covers",
+                       [&](text value) { chosen.summarizes_all_sizes = value == "all"; }),
+           {"once", "", "One checked call a row, in this process: for debuggers and profilers",
+            [&](text) { chosen.runs_once = true; }}})};
   std::erase(words, worker::worker_flag);
   const auto library_flags = line.parse(words);
   if (!library_flags) return std::nullopt;
   chosen.library = initialize_library(program, *library_flags);
   refuse_contradictions(chosen);
+  if (!chosen.library.out.empty()) chosen.suite.expect_not_an_input(chosen.library.out);
   return chosen;
 }
 

@@ -5,9 +5,15 @@
 #include <vector>
 
 #include "engine/suite_options.hpp"
-#include "worker/client.hpp"
+#include "model/result_file.hpp"
 
 namespace clgauge::perf {
+
+/// What --benchmark_min_time asks of a repetition: a count of calls, or else a time.
+struct repetition_length {
+  std::uint64_t calls = 0;
+  double seconds = 0;
+};
 
 /// The values of Google Benchmark's flags that the harness acts on itself.
 struct library_options {
@@ -19,18 +25,21 @@ struct library_options {
   std::string context;
   bool lists_tests = false;
   bool has_color = false;
-
-  /// How long one repetition may take, untimed work included.
-  double burst_seconds = 0;
+  int repetitions = 1;
+  repetition_length length;
+  double warm_up_seconds = 0;
+  bool is_interleaved = false;
+  std::vector<std::string> perf_counters;
+  model::file_style shown_style;  ///< For stdout.
+  model::file_style saved_style;  ///< For --benchmark_out.
 };
 
 struct options {
   std::string program;
   suite_options suite;
   library_options library;
-  std::string timer = "wall";
-  std::string cache = "warm";
-  double timeout_seconds = worker::default_timeout_seconds;
+  std::string timer = model::default_timer;
+  std::string cache = model::default_cache;
   bool runs_once = false;
   bool summarizes_all_sizes = false;
 };

@@ -8,13 +8,15 @@ target_link_libraries(clgauge_faults PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(clgauge_faults PRIVATE -fno-sanitize=all)
 target_link_options(clgauge_faults PRIVATE -fno-sanitize=all)
 
-clgauge_add_suites(planted SOURCES planted.cpp KERNELS planted.cl)
+clgauge_add_suites(planted SOURCES planted.cpp planted_checks.cpp planted_times.cpp
+  KERNELS planted.cl)
 # One of its operations is a built-in one, whose header it needs without the implementations.
 target_include_directories(planted_operations PRIVATE ${PROJECT_BINARY_DIR}/layers/ops_archive)
 
 add_executable(harness_tests
-  data_source_test.cpp feasibility_test.cpp host_memory_test.cpp quantities_test.cpp)
-set_target_properties(harness_tests PROPERTIES UNITY_BUILD ON)
+  caches_test.cpp data_source_test.cpp feasibility_test.cpp host_memory_test.cpp quantities_test.cpp
+  registry_test.cpp)
+set_target_properties(planted_operations harness_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(harness_tests PRIVATE clgauge::core GTest::gtest_main)
 add_test(NAME harness_logic COMMAND harness_tests)
 set_tests_properties(harness_logic PROPERTIES LABELS harness)
@@ -23,12 +25,8 @@ set_tests_properties(harness_logic PROPERTIES LABELS harness)
 target_compile_options(planted_operations PRIVATE -O0)
 target_compile_options(harness_tests PRIVATE -O0)
 
-set(measure ${PROJECT_SOURCE_DIR}/perf/suite/measure)
-add_executable(harness_overhead EXCLUDE_FROM_ALL overhead.cpp
-  ${measure}/cache_evictor.cpp ${measure}/command_log.cpp ${measure}/stopwatch.cpp)
-target_link_libraries(harness_overhead PRIVATE clgauge::core clgauge_worker)
-target_include_directories(harness_overhead PRIVATE ${PROJECT_SOURCE_DIR}/perf)
-clgauge_embed_kernels(harness_overhead ${measure}/evict.cl)
+add_executable(harness_overhead EXCLUDE_FROM_ALL overhead.cpp)
+target_link_libraries(harness_overhead PRIVATE clgauge::core)
 
 if(NOT CLGAUGE_PROGRAMS)
   return()

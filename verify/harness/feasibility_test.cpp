@@ -37,7 +37,7 @@ class feasibility : public testing::Test {
     for (const axis_definition& axis : implementation->options.axes) {
       row.implementation_axes.push_back({&axis, "256"});
     }
-    return obstacle(row, *declare(row), room);
+    return feasibility_of(row, *declare(row), room).why_not;
   }
 
   capacity room{.allocation = 1024 * gib,

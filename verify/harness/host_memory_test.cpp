@@ -51,6 +51,14 @@ TEST_F(host_memory, is_the_least_room_in_any_version_2_group_above) {
   EXPECT_EQ(available(), 0);
 }
 
+TEST_F(host_memory, ends_where_the_kernel_starts_to_throttle) {
+  write("proc/self/cgroup", "0::/job\n");
+  write("sys/fs/cgroup/job/memory.max", "9000\n");
+  write("sys/fs/cgroup/job/memory.high", "6000\n");
+  write("sys/fs/cgroup/job/memory.current", "1000\n");
+  EXPECT_EQ(available(), 5000);
+}
+
 TEST_F(host_memory, heeds_a_version_1_group_that_a_container_sees_as_the_root) {
   write("proc/self/cgroup", "5:cpu,cpuacct:/docker/1f\n4:memory:/docker/1f\n0::/\n");
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9000\n");

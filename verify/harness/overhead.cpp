@@ -1,7 +1,6 @@
 // Measures what perf_suite's stopwatch adds to a timed call, against a bare loop around the same
 // work. The two take turns, and each figure is the median over the rounds.
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,8 +10,9 @@
 #include "clgauge/clgauge.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device_choice.hpp"
-#include "suite/measure/stopwatch.hpp"
+#include "engine/stopwatch.hpp"
 #include "support/errors.hpp"
+#include "support/statistics.hpp"
 
 namespace clgauge {
 
@@ -30,11 +30,6 @@ using clock = std::chrono::steady_clock;
 cl_kernel empty_kernel = nullptr;
 constexpr std::size_t one = 1;
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 template <class Work>
 void compare(const std::string& name, device& device, std::uint64_t calls, Work bare_call) {
   constexpr int rounds = 1001;
@@ -45,7 +40,7 @@ void compare(const std::string& name, device& device, std::uint64_t calls, Work 
                                                     &implementation_entry::name),
                .type = operation->types.front(),
                .device = &device});
-  perf::stopwatch stopwatch(runner, "wall", "warm");
+  clgauge::stopwatch stopwatch(runner, "wall", "warm");
   const auto time_bare = [&] {
     bare_call();  // The stopwatch warms up too.
     const auto start = clock::now();
@@ -57,7 +52,8 @@ void compare(const std::string& name, device& device, std::uint64_t calls, Work 
   for (int round = 0; round < rounds; ++round) {
     const bool is_bare_first = round % 2 == 0;
     if (is_bare_first) bare.push_back(time_bare());
-    const double timed = stopwatch.time(calls, 60).seconds;
+    stopwatch.wake_if_shorter_than(1);
+    const double timed = stopwatch.time({.calls = calls}).seconds;
     if (!is_bare_first) bare.push_back(time_bare());
     added.push_back(timed - bare.back());
   }
@@ -73,14 +69,11 @@ void measure() {
   const compute::kernel kernel =
       device.program("kernel void empty() {}", "").create_kernel("empty");
   empty_kernel = kernel.get();
-  // Past the wrapper that --timer=device needs, which is part of the overhead.
-  const auto enqueue = reinterpret_cast<decltype(&clEnqueueNDRangeKernel)>(
-      dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"));
   const auto no_work = [] { asm volatile(""); };
   compare("empty", device, 1000, no_work);
   compare("empty_with_reset", device, 1000, no_work);
-  compare("launch", device, 20, [enqueue, queue = device.queue().get()] {
-    enqueue(queue, empty_kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr);
+  compare("launch", device, 20, [queue = device.queue().get()] {
+    clEnqueueNDRangeKernel(queue, empty_kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr);
     clFinish(queue);
   });
 }

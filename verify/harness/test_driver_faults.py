@@ -1,12 +1,10 @@
 """No fault of a driver may end in a green run, a false number or a crash."""
 
 import shutil
-import signal
-import time
 from pathlib import Path
 
 import pytest
-from programs import BUILD, QUICK, finish, perf, planted, run, start, strict_json, with_fault
+from programs import BUILD, perf, planted, run, strict_json, with_fault
 
 FILLS = "^zero_fill/(boost|kernel)/"
 FILL = "zero_fill/boost/int32/n:1000"
@@ -21,13 +19,21 @@ def with_one_fault(fault, rows, *flags):
     return perf(rows, "--sizes=1000,1001", ONE_GROUP_SIZE, *flags, env=env)
 
 
+def kind_of_failure(message):
+    if message.startswith(("CL_", "timestamps")):
+        return "device_error"
+    if message.startswith(("died", "exited")):
+        return "crashed"
+    return "hung" if message == "timed out" else "wrong"
+
+
 def assert_only_failure(result, row, message):
     assert result.status == 1, result.output
     assert list(result.errors) == [row]
     assert message in result.errors[row]
     assert message in result.stdout and f"FAILED {row}\n" in result.stdout
     [entry] = result.rows[row]
-    assert entry["name"].endswith("/FAILED")
+    assert entry["name"].endswith("/FAILED") and entry["failure"] == kind_of_failure(message)
     assert entry["real_time"] == 0 and "bytes_per_second" not in entry
     assert result.rows[row.replace("n:1000", "n:1001")][0]["real_time"] > 0
 
@@ -147,38 +153,3 @@ def test_an_nvidia_library_without_an_icd_file_gets_advice(flag, monkeypatch):
     result = run("perf_suite", flag)
     assert result.status == (0 if flag == "--list_devices" else 2)
     assert "echo libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd" in result.output
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def is_running(pid):
-    try:
-        return "zombie" not in Path(f"/proc/{pid}/status").read_text()
-    except OSError:
-        return False
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_leaves_no_process_and_keeps_the_finished_rows(number):
-    marker, out = Path("struck").absolute(), Path("out.json")
-    flags = [*QUICK, ONE_GROUP_SIZE, f"--benchmark_filter={FILLS}", f"--benchmark_out={out}"]
-    suite = start("perf_suite", *flags, env=with_fault("hang", marker))
-    try:
-        wait_until(lambda: marker.exists() and marker.read_text())
-        worker = int(marker.read_text())
-        assert is_running(worker)
-    finally:
-        suite.send_signal(number)
-    result = finish(suite)
-    wait_until(lambda: not is_running(worker))
-    if number == signal.SIGKILL:
-        return
-    assert result.status == 128 + number and "1 verified, 0 failed, 1 not run" in result.stdout
-    result.document = strict_json(out.read_text())
-    assert list(result.rows) == [FILL]
-    assert result.left_out == {KERNEL: "the run was interrupted"}

@@ -1,9 +1,6 @@
 """perf_suite's own flags, and how it refuses what it cannot do."""
 
-import os
-import resource
 import signal
-from pathlib import Path
 
 import pytest
 from programs import QUICK, perf, planted, run, with_fault
@@ -22,6 +19,8 @@ FILL = "^zero_fill/boost/"
         ("--benchmark_format=xml", "expected one of console, json, csv"),
         ("--benchmark_repetitions=0", "--benchmark_repetitions=0"),
         ("--benchmark_min_time=soon", "--benchmark_min_time=soon"),
+        ("--benchmark_min_warmup_time=soon", "--benchmark_min_warmup_time=soon"),
+        ("--benchmark_perf_counters=NO_SUCH_EVENT", "cannot read that counter"),
         ("--benchmark_context=device=mine", "the suite sets that key itself"),
         ("--benchmark_out=missing/new.json", "cannot write missing/new.json: No such file"),
         ("--benchmark_out=.", "it is a folder"),
@@ -64,6 +63,13 @@ def test_help_covers_our_flags_with_examples():
     flags = "list_devices device sizes types input seed work_group_sizes timer cache timeout once"
     for flag in [*flags.split(), "dump", "known_failures"]:
         assert f"  --{flag} " in result.stdout
+
+
+def test_help_groups_the_axes_and_shows_a_suites_own_rows():
+    text = run("perf_suite", "--help").stdout
+    assert text.index("--timer") < text.index("Axes of dot, dotc, dotu:") < text.index("--incx")
+    examples = run("planted_perf", "--help").stdout.split("Examples:")[1]
+    assert "^same/" in examples and "zero_fill" not in examples
 
 
 def test_a_device_is_chosen_by_index_kind_or_part_of_its_name():
@@ -129,24 +135,11 @@ def test_once_makes_one_call_in_the_process_that_was_started():
     assert run("perf_suite", *QUICK, *flags, env=with_fault("abort")).status == -signal.SIGABRT
 
 
-def test_a_full_disk_is_reported_and_spares_the_old_file():
-    def allow_small_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
-    Path("old.json").write_text("earlier results")
-    flags = ["--benchmark_out=old.json", "--benchmark_repetitions=100"]
-    result = perf("^zero_fill/std/", *flags, preexec_fn=allow_small_files)
-    assert result.status == 2 and "cannot write old.json" in result.stderr
-    assert os.listdir() == ["old.json"] and Path("old.json").read_text() == "earlier results"
-    assert "No space left" in perf(FILL, "--benchmark_out=/dev/full").stderr
-
-
-def test_a_full_stdout_is_reported_and_the_file_still_saved():
-    with open("/dev/full", "w") as full:
-        result = perf(FILL, "--benchmark_format=json", "--benchmark_repetitions=9", stdout=full)
-    assert result.status == 2 and "cannot write to stdout" in result.stderr
-    assert len(result.rows) == 1
+@pytest.mark.parametrize("fault", ["exit", "clean_exit"])
+def test_once_does_not_pass_if_the_driver_exits(fault):
+    flags = ["--benchmark_filter=^zero_fill/kernel/", "--once"]
+    result = run("perf_suite", *QUICK, *flags, env=with_fault(fault))
+    assert result.status == 1 and "exited with status 0 before the run had ended" in result.stderr
 
 
 def test_a_wrong_result_of_stock_boost_compute_fails_its_row(pocl):

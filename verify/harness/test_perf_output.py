@@ -6,6 +6,7 @@ import pty
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -103,12 +104,43 @@ def test_min_time_takes_the_forms_of_every_library_version(min_time):
     assert perf(FILL, f"--benchmark_min_time={min_time}").status == 0
 
 
-def test_min_time_as_a_count_is_kept_or_refused():
-    result = perf("^zero_fill/std/", "--benchmark_min_time=7x")
-    if result.status == 2:
-        assert "needs Google Benchmark 1.8" in result.stderr
-    else:
-        assert result.document["benchmarks"][0]["iterations"] == 7
+def test_min_time_as_a_count_is_kept():
+    [row] = perf("^zero_fill/std/", "--benchmark_min_time=7x").rows.values()
+    assert [entry["iterations"] for entry in row[:2]] == [7, 7]
+
+
+def test_each_repetition_lasts_for_min_time():
+    [row] = perf(FILL, "--benchmark_min_time=0.02").rows.values()
+    assert all(entry["iterations"] * entry["real_time"] > 0.0199e9 for entry in row[:2])
+
+
+def test_warm_up_makes_calls_for_as_long_as_it_is_asked_to():
+    flags = ["--benchmark_min_time=1x", "--benchmark_min_warmup_time=0.3"]
+    start = time.monotonic()
+    result = planted("^same/counts_batches/", *flags)
+    [[first, second, *_]] = result.rows.values()
+    assert time.monotonic() - start > 0.3 and first["calls"] > 10
+    assert second["calls"] == first["calls"] + 1
+
+
+def test_an_implementations_counters_reach_every_format():
+    result = planted("^same/counts_batches/", "--counter=rms", "--benchmark_format=csv")
+    [entries] = result.rows.values()
+    assert entries[-1]["rms"] == min(entry["rms"] for entry in entries[:2]) > 0
+    assert all(float(row["rms"]) >= 0 for row in csv.DictReader(result.stdout.splitlines()))
+    assert "   calls_per_wait=" in planted("^same/counts_batches/").stdout
+    [error] = planted("^same/counts_batches/", "--counter=real_time").errors.values()
+    assert "has a name that result files use" in error
+
+
+def test_entries_give_their_row_as_data():
+    flags = ["--types=float32", "--incx=-2", "--input=equal", "--strategy=gpu"]
+    [entries] = perf("^dot/tuned/", *flags).rows.values()
+    for entry in entries:
+        assert (entry["operation"], entry["implementation"]) == ("dot", "tuned")
+        problem = {"type": "float32", "n": 1000, "input": "equal", "incx": -2, "queues": 1}
+        assert entry["parameters"].items() >= problem.items()
+        assert entry["tuning"] == {"strategy": "gpu", "tuning": "auto"}
 
 
 def test_the_library_reads_its_environment_and_flags_override_that():

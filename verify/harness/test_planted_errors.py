@@ -61,7 +61,9 @@ def test_perf_checks_what_the_last_timed_call_left():
 
 
 def test_verify_fails_the_wrong_and_passes_the_right():
-    flags = ["--types=float32", "--max_size=1100", "--gtest_filter=-*needs_poison*"]
+    operations = {name.split("/")[0] for name in RIGHT}
+    flags = ["--types=float32", "--max_size=1100", "--gtest_filter="]
+    flags[-1] += ":".join(f"{name}.*" for name in operations) + "-*needs_poison*"
     assert run("planted_verify", *flags, "--gtest_output=json:tests.json").status == 1
     failures = {
         f"{suite['name']}/{test['name'].removesuffix('_float32')}": test.get("failures")
@@ -71,7 +73,7 @@ def test_verify_fails_the_wrong_and_passes_the_right():
     assert {name for name, found in failures.items() if not found} == RIGHT
     for name, cause in (WRONG | dict.fromkeys(WRONG_ON, "(position) is wrong")).items():
         assert any(cause in failure["failure"] for failure in failures[name]), name
-    assert run("planted_verify", *flags, "--gtest_filter=*.right_*").status == 0
+    assert run("planted_verify", *flags, "--gtest_filter=twice*.right_*").status == 0
 
 
 @pytest.mark.parametrize(
@@ -118,9 +120,16 @@ def test_dump_saves_only_the_failing_rows_data(mode):
 )
 def test_a_known_failure_shows_as_failed_but_leaves_the_status(text):
     Path("known.txt").write_bytes(text.encode())
-    result = planted("^twice/drops_last/", "--known_failures=known.txt")
+    result = planted("^twice/(drops_last|right)/", "--known_failures=known.txt")
     assert result.status == 0 and "FAILED (known: off by one)\n" in result.stdout
     assert list(result.errors) == [DROPS_LAST]
+
+
+def test_a_run_in_which_every_row_is_excused_does_not_pass():
+    Path("known.txt").write_text(".* the driver is broken\n")
+    result = planted("^twice/drops_last/", "--sizes=7,8", "--known_failures=known.txt")
+    assert result.status == 2 and "no row was verified" in result.stderr
+    assert "known.txt:1: .* excused 2 rows" in result.stdout and len(result.errors) == 2
 
 
 def test_known_failures_excuse_no_other_row_and_point_out_one_that_passes():
@@ -128,11 +137,13 @@ def test_known_failures_excuse_no_other_row_and_point_out_one_that_passes():
     result = planted("^twice/(drops_last|right|yields_nan)/", "--known_failures=known.txt")
     assert result.status == 1 and "1 verified, 1 failed, 1 failed as known" in result.stdout
     assert "verified, though listed as a known failure" in result.stdout
+    assert "drops_last excused 1 row\nknown.txt:2: twice/right excused 0 rows" in result.stdout
 
     flags = ["--known_failures=known.txt", "--sizes=9", "--gtest_filter=twice.d*last*:twice.right*"]
     result = run("planted_verify", *flags)
     assert result.status == 0 and "known failure: off by one" in result.stdout
     assert "passed, though listed as a known failure" in result.stdout
+    assert "known.txt:1: drops_last excused 5 rows" in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -140,11 +151,14 @@ def test_known_failures_excuse_no_other_row_and_point_out_one_that_passes():
     [
         (b"# rows\ndrops_last\n", "known.txt:2: 'drops_last' needs a reason"),
         (b"drops_( why\n", "known.txt:1: 'drops_(' is not a regular expression"),
+        (b"a known bug in sort/boost\n", "known.txt:1: the pattern 'a' would excuse nearly"),
+        (b"on this driver sort fails\n", "the pattern 'on' would excuse nearly"),
+        (b"sort/boost| loses keys\n", "the pattern 'sort/boost|' would excuse nearly"),
         ("drops_last why\n".encode("utf-16"), "save it as UTF-8"),
         (b"# rows\rdrops_last why\r", "save it with LF or CRLF"),
         (b"#" * 2**21, "over the limit"),
     ],
-    ids=["no reason", "bad pattern", "UTF-16", "CR", "huge"],
+    ids=["no reason", "bad pattern", "prose", "short word", "trailing bar", "UTF-16", "CR", "huge"],
 )
 def test_a_bad_file_of_known_failures_is_refused(content, cause):
     Path("known.txt").write_bytes(content)

@@ -24,6 +24,13 @@ function(add_oclgrind_test name filter)
     ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 
+# To Oclgrind, a read of a guard zone is a read within the buffer.
+add_test(NAME oclgrind_finds_a_read_past_the_end COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run
+  $<TARGET_FILE:planted_verify> --gtest_filter=same.reads_past* --sizes=33 --input=random)
+set_tests_properties(oclgrind_finds_a_read_past_the_end PROPERTIES
+  LABELS oclgrind PASS_REGULAR_EXPRESSION "Oclgrind reports:.*Invalid read"
+  DISABLED $<NOT:$<BOOL:${CLGAUGE_OCLGRIND}>> ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+
 add_oclgrind_test(kernel *.kernel_* QUICK --sizes=1,33 THOROUGH --sizes=1,33,300)
 
 # 4500 elements are more than two tiles, and the last is a partial one.

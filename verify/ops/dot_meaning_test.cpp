@@ -1,46 +1,20 @@
 // What the dot products mean, pinned by literals, and that the checks catch the usual mistakes.
 
-#include <gtest/gtest.h>
+#include <fmt/format.h>
 
 #include <set>
 
-#include "engine/feasibility.hpp"
-#include "engine/runner.hpp"
 #include "engine/sweep.hpp"
 #include "ops/dot/dot.hpp"
-#include "suite/settings.hpp"
+#include "suite/device_tests.hpp"
 
 namespace clgauge::verify {
 namespace {
 
-using axis_settings = std::map<std::string, std::vector<std::string>>;
+using case_check = decltype(test_case::check);
 
-const operation_entry& operation_named(const std::string& name) {
-  return **std::ranges::find(operations(), name, &operation_entry::name);
-}
-
-template <class T>
-row row_of(const std::string& operation, const implementation_entry& implementation, std::size_t n,
-           axis_settings axes = {}) {
-  suite_options options;
-  if (const auto& given = settings::current().suite.axes; given.contains("strategy")) {
-    axes["strategy"] = given.at("strategy");
-  }
-  options.axes = std::move(axes);
-  const operation_entry& entry = operation_named(operation);
-  device& device = chosen_device();
-  return {.operation = &entry,
-          .implementation = &implementation,
-          .type = &type_of<T>(),
-          .n = n,
-          .operation_axes = combinations(entry.axes, options, device).front(),
-          .implementation_axes = combinations(implementation.options.axes, options, device).front(),
-          .device = &device};
-}
-
-const implementation_entry& tuned_entry(const std::string& operation) {
-  return **std::ranges::find(operation_named(operation).implementations, "tuned",
-                             &implementation_entry::name);
+void require(bool is_true, const std::string& otherwise) {
+  if (!is_true) throw wrong_result(otherwise);
 }
 
 /// Prepares `row`'s implementation on `problem`, and returns a step that calls it and waits.
@@ -51,102 +25,146 @@ std::function<void()> prepared(const row& row, problem& problem) {
   const call work =
       row.implementation->prepare[row.operation->index_of(*row.type)](problem, queue, row);
   return [=, &problem, &queue] {
-    problem.poison();
+    problem.preset_outputs(preset::poison);
     work.timed();
     where.device_side->wait(queue);
   };
 }
 
-/// The reference and every implementation must make `answer` of these stored vectors.
+/// The reference and the implementation must make `answer` of these stored vectors.
 template <class T, bool Conjugates>
-void expect_answer(const std::string& operation, const std::vector<T>& x, const std::vector<T>& y,
-                   T answer, const axis_settings& axes = {}) {
-  for (const implementation_entry* implementation : operation_named(operation).implementations) {
-    const row row = row_of<T>(operation, *implementation, x.size(), axes);
+case_check gives(const std::vector<T>& x, const std::vector<T>& y, T answer) {
+  return [=](runner& /*runner*/, const row& row) {
     problem_of<ops::dot_product<T, Conjugates>> problem(row);
-    if (!obstacle(row, problem, capacity::of(*row.device)).empty()) continue;
-    problem.generate();
+    problem.generate_inputs();
     std::ranges::copy(x, const_cast<T*>(problem.op.x.host.data()));
     std::ranges::copy(y, const_cast<T*>(problem.op.y.host.data()));
-    problem.op.reference();
-    EXPECT_EQ(problem.op.result.expected[0], answer);
+    problem.compute_reference();
+    require(problem.op.result.expected[0] == answer, "the reference gives another answer");
     prepared(row, problem)();
-    EXPECT_NO_THROW(problem.check_outputs()) << row.name();
-  }
+    problem.check_outputs();
+  };
 }
 
-TEST(dot_meaning, dotc_conjugates_x) {
-  expect_answer<complex64, true>("dotc", {{0, 1}}, {{1, 0}}, {0, -1});
-  expect_answer<complex64, true>("dotc", {{1, 0}}, {{0, 1}}, {0, 1});
-  expect_answer<complex64, true>("dotc", {{1, 2}, {3, -1}}, {{2, 5}, {-1, 4}}, {5, 12});
-}
-
-TEST(dot_meaning, dotu_conjugates_nothing) {
-  expect_answer<complex64, false>("dotu", {{0, 1}}, {{1, 0}}, {0, 1});
-  expect_answer<complex64, false>("dotu", {{1, 2}, {3, -1}}, {{2, 5}, {-1, 4}}, {-7, 22});
-}
-
-TEST(dot_meaning, a_negative_increment_walks_backwards) {
-  expect_answer<float, false>("dot", {1, 2, 3}, {10, 100, 1000}, 1230, {{"incx", {"-1"}}});
-}
-
-TEST(dot_meaning, every_call_gives_the_same_bits) {
-  row row =
-      row_of<float>("dot", tuned_entry("dot"), std::min(1000003UL, settings::current().max_size));
+void expect_the_same_bits(row row, int calls) {
   row.pattern = "real";
   problem_of<ops::dot<float>> problem(row);
-  problem.generate();
+  problem.generate_inputs();
+  problem.compute_reference();
   const auto call_and_wait = prepared(row, problem);
   std::set<std::string> results;
-  for (int calls = 0; calls < std::max(50, settings::current().calls); ++calls) {
+  while (calls-- > 0) {
     call_and_wait();
     results.insert(problem.op.result.format_element(0));
   }
-  EXPECT_EQ(results.size(), 1U);
-  EXPECT_NEAR(std::stof(*results.begin()), problem.op.result.expected[0], 0.1);
+  require(results.size() == 1, fmt::format("the calls gave {} different results", results.size()));
+  require(std::abs(std::stof(*results.begin()) - problem.op.result.expected[0]) <= 0.1,
+          "the result is far from the reference's: " + *results.begin());
 }
 
-using mistake = void (*)(tuned::dot_operands&);
+using operands = tuned::dot_operands;
 
-/// A right implementation passes, and the same with `Mistake` in its operands fails.
-template <class T, bool Conjugates, mistake Mistake>
-void expect_caught(const std::string& operation, std::size_t n, const axis_settings& axes = {}) {
-  implementation_entry faulty = tuned_entry(operation);
-  faulty.prepare[0] = [](problem& problem, compute::command_queue& queue, const row& row) {
-    auto operands =
-        static_cast<problem_of<ops::dot_product<T, Conjugates>>&>(problem).op.operands();
-    Mistake(operands);
-    return tuned::dot(row, operands, queue);
+/// The right implementation passes, and the same with `mistake` in its operands fails.
+template <class T, bool Conjugates>
+case_check catches(void (*mistake)(operands&)) {
+  return [=](runner& /*runner*/, const row& right) {
+    implementation_entry faulty = *right.implementation;
+    faulty.prepare[0] = [=](problem& problem, compute::command_queue& queue, const row& row) {
+      auto given = static_cast<problem_of<ops::dot_product<T, Conjugates>>&>(problem).op.operands();
+      mistake(given);
+      return tuned::dot(row, given, queue);
+    };
+    row wrong = right;
+    wrong.implementation = &faulty;
+    runner own;
+    own.verify(right, 1);
+    try {
+      own.verify(wrong, 1);
+    } catch (const wrong_result&) {
+      return;
+    }
+    throw wrong_result("the mistake was not caught");
   };
-  runner runner;
-  EXPECT_NO_THROW(runner.verify(row_of<T>(operation, tuned_entry(operation), n, axes), 1));
-  EXPECT_THROW(runner.verify(row_of<T>(operation, faulty, n, axes), 1), wrong_result);
 }
 
-void forget_to_conjugate(tuned::dot_operands& operands) { operands.conjugates_x = false; }
-void conjugate_y(tuned::dot_operands& operands) { std::swap(operands.x, operands.y); }
-void use_incx_for_y(tuned::dot_operands& operands) { operands.y.step = operands.x.step; }
-void return_zero(tuned::dot_operands& operands) { operands.n = 0; }
-void drop_an_element(tuned::dot_operands& operands) { --operands.n; }
-void ignore_result_offset(tuned::dot_operands& operands) { operands.result_index = 0; }
+/// Cases of one operation, in its first type.
+struct dot_cases {
+  std::string operation;
+  std::size_t n;
+  case_check check;
+  axis_lists axes{};
+};
 
-TEST(dot_mistakes, no_conjugation) {
-  expect_caught<complex64, true, forget_to_conjugate>("dotc", 333);
+/// Of every implementation, if `implementation` is empty.
+std::vector<test_case> cases_of(const std::vector<dot_cases>& groups,
+                                const std::string& implementation, const axis_lists& given,
+                                device& device) {
+  std::vector<test_case> cases;
+  for (dot_cases group : groups) {
+    const auto* operation =
+        *std::ranges::find(operations(), group.operation, &operation_entry::name);
+    if (given.contains("strategy")) group.axes["strategy"] = given.at("strategy");
+    const row start{
+        .operation = operation, .type = operation->types.front(), .n = group.n, .device = &device};
+    for_each_axis_value(start, group.axes, [&](const row& row) {
+      if (!implementation.empty() && row.implementation->name != implementation) return;
+      cases.push_back({row, group.check});
+    });
+  }
+  return cases;
 }
-TEST(dot_mistakes, y_conjugated) { expect_caught<complex64, true, conjugate_y>("dotc", 333); }
-TEST(dot_mistakes, incx_used_for_y) {
-  expect_caught<float, false, use_incx_for_y>("dot", 333, {{"incx", {"2"}}, {"incy", {"3"}}});
+
+void add_meanings(const options& options, std::vector<device_test>& tests) {
+  const auto add = [&](const char* suite, const char* name, const std::string& implementation,
+                       const std::vector<dot_cases>& groups) {
+    tests.push_back({suite, name, [=, &options](device& device) {
+                       return cases_of(groups, implementation, options.suite.axes, device);
+                     }});
+  };
+  const std::vector<complex64> x{{1, 2}, {3, -1}};
+  const std::vector<complex64> y{{2, 5}, {-1, 4}};
+  add("dot_meaning", "dotc_conjugates_x", "",
+      {{"dotc", 1, gives<complex64, true>({{0, 1}}, {{1, 0}}, {0, -1})},
+       {"dotc", 1, gives<complex64, true>({{1, 0}}, {{0, 1}}, {0, 1})},
+       {"dotc", 2, gives<complex64, true>(x, y, {5, 12})}});
+  add("dot_meaning", "dotu_conjugates_nothing", "",
+      {{"dotu", 1, gives<complex64, false>({{0, 1}}, {{1, 0}}, {0, 1})},
+       {"dotu", 2, gives<complex64, false>(x, y, {-7, 22})}});
+  add("dot_meaning", "a_negative_increment_walks_backwards", "",
+      {{"dot", 3, gives<float, false>({1, 2, 3}, {10, 100, 1000}, 1230), {{"incx", {"-1"}}}}});
+  add("dot_meaning", "every_call_gives_the_same_bits", "tuned",
+      {{"dot", std::min(1000003UL, options.max_size), [&options](runner&, const row& row) {
+          expect_the_same_bits(row, std::max(50, options.calls));
+        }}});
+
+  const auto add_mistake = [&](const char* name, const std::vector<dot_cases>& groups) {
+    add("dot_mistakes", name, "tuned", groups);
+  };
+  const auto in_dot = catches<float, false>;
+  const auto in_dotc = catches<complex64, true>;
+  add_mistake("no_conjugation",
+              {{"dotc", 333, in_dotc([](operands& given) { given.conjugates_x = false; })}});
+  add_mistake("y_conjugated",
+              {{"dotc", 333, in_dotc([](operands& given) { std::swap(given.x, given.y); })}});
+  add_mistake("incx_used_for_y", {{"dot",
+                                   333,
+                                   in_dot([](operands& given) { given.y.step = given.x.step; }),
+                                   {{"incx", {"2"}}, {"incy", {"3"}}}}});
+  std::vector<dot_cases> short_sums;
+  for (std::size_t n = 1; n <= 64; ++n) {
+    short_sums.push_back({"dot", n, in_dot([](operands& given) { given.n = 0; })});
+  }
+  add_mistake("always_zero", short_sums);
+  add_mistake("one_element_of_64m_dropped", {{"dot", std::min(1UL << 26, options.max_size),
+                                              in_dot([](operands& given) { --given.n; })}});
+  add_mistake("result_in_the_wrong_place",
+              {{"dot",
+                33,
+                in_dot([](operands& given) { given.result_index = 0; }),
+                {{"off_result", {"2"}}}}});
 }
-TEST(dot_mistakes, always_zero) {
-  for (std::size_t n = 1; n <= 64; ++n) expect_caught<float, false, return_zero>("dot", n);
-}
-TEST(dot_mistakes, one_element_of_64m_dropped) {
-  expect_caught<float, false, drop_an_element>("dot",
-                                               std::min(1UL << 26, settings::current().max_size));
-}
-TEST(dot_mistakes, result_in_the_wrong_place) {
-  expect_caught<float, false, ignore_result_offset>("dot", 33, {{"off_result", {"2"}}});
-}
+
+[[maybe_unused]] const bool has_meanings = add_test_source(add_meanings);
 
 }  // namespace
 }  // namespace clgauge::verify

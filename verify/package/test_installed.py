@@ -165,6 +165,13 @@ def test_racing_a_built_in_operation(consumer, flags):
     assert {name.split("/")[1] for name in rows} >= {"boost", "kernel", "mine", "std"}
 
 
+def test_the_optimised_operations_are_linked_ahead_of_the_harness(consumer):
+    link = consumer / "CMakeFiles/features_perf.dir/link.txt"
+    text = link.read_text() if link.exists() else (consumer / "build.ninja").read_text()
+    [line] = [each for each in text.splitlines() if "_ops_archive.a" in each and "_perf.a" in each][-1:]
+    assert line.index("libclgauge_ops_archive.a") < line.index("libclgauge_perf.a")
+
+
 def test_installed_headers_include_only_installed_ones(prefix):
     include = prefix / "include"
     wanted = {

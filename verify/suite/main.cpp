@@ -1,97 +1,83 @@
-#include <fmt/format.h>
+#include <fnmatch.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <filesystem>
+#include <algorithm>
 
 #include "clgauge/opencl_errors.hpp"
-#include "engine/sweep.hpp"
-#include "suite/cases.hpp"
-#include "suite/expect_cases.hpp"
-#include "suite/settings.hpp"
-#include "support/quantities.hpp"
+#include "suite/supervised_tests.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "worker/interrupt.hpp"
 
 namespace clgauge::verify {
 namespace {
 
-constexpr const char* examples = R"(GoogleTest's flags work too, among them:
-  --gtest_filter=PATTERN   --gtest_list_tests   --gtest_output=xml:FILE
-
-Examples:
-  {0} --gtest_filter='max_element.*'
-  {0} --device=gpu --strict
-  {0} --gtest_filter='*.tuned_*' --sizes=2^24+1 --input=equal --calls=1000
-
-Exit status: 0 every test passed or met only known defects; 1 a test failed; 2 it could not run.)";
-
-class paired_test : public testing::Test {
- public:
-  explicit paired_test(row pair) : pair_(std::move(pair)) {}
-
-  void TestBody() override {
-    pair_.device = &chosen_device();
-    expect_right_results(cases_for(pair_));
-  }
-
- private:
-  row pair_;
-};
-
-void register_paired_tests(const suite_options& options) {
-  for (const operation_entry* operation : operations()) {
-    for (const implementation_entry* implementation : operation->implementations) {
-      for (const element_type* type : chosen_types(*operation, options)) {
-        const row pair{operation, implementation, type, 1, standard_patterns.front(), options.seed};
-        testing::RegisterTest(operation->name.c_str(),
-                              (implementation->name + "_" + type->name).c_str(), nullptr, nullptr,
-                              __FILE__, __LINE__, [pair] { return new paired_test(pair); });
-      }
+/// Whether --gtest_filter matches a test of any shard. GoogleTest tells only of this one's.
+bool filter_matches_a_test() {
+  const std::vector<std::string> sides = split(testing::GTEST_FLAG(filter), '-');
+  const auto matches = [](const std::string& patterns, const std::string& name) {
+    return std::ranges::any_of(split(patterns, ':'), [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    });
+  };
+  const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  for (int number = 0; number < tests.total_test_suite_count(); ++number) {
+    const testing::TestSuite& suite = *tests.GetTestSuite(number);
+    for (int index = 0; index < suite.total_test_count(); ++index) {
+      const std::string name = std::string(suite.name()) + "." + suite.GetTestInfo(index)->name();
+      if (sides.size() > 1 && matches(sides[1], name)) continue;
+      if ((sides[0].empty() && sides.size() > 1) || matches(sides[0], name)) return true;
     }
   }
+  return false;
 }
 
-command_line describe_flags(settings& given) {
-  using text = const std::string&;
-  const std::string name = std::filesystem::path(given.program).filename();
-  command_line line{name, "Checks OpenCL operations against the standard library.",
-                    fmt::format(fmt::runtime(examples), name), "--gtest_", given.suite.flags()};
-  line.flags.insert(
-      line.flags.end(),
-      {{"strict", "", "Fail on third parties' known defects too",
-        [&](text) { given.is_strict = true; }},
-       {"calls", "COUNT", "Checked calls in each case (2)",
-        [&](text value) {
-          given.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
-        }},
-       {"max_size", "COUNT", "Leave out the built-in sizes above this, for slow devices",
-        [&](text value) {
-          given.max_size = static_cast<std::size_t>(parse_positive("--max_size", value, max_count));
-        }}});
-  return line;
-}
-
-int run_tests(const std::string& program, const std::vector<std::string>& words) {
-  settings& given = settings::current();
-  given.program = program;
-  const auto library_flags = describe_flags(given).parse(words);
-  if (!library_flags || given.suite.answer_listing()) return exit_passed;
-  given.excused = given.suite.read_known_failures();
-  register_paired_tests(given.suite);
-  pass_to_library(program, *library_flags,
-                  [](int* count, char** values) { testing::InitGoogleTest(count, values); });
-  const bool only_lists = testing::GTEST_FLAG(list_tests);
-  if (!only_lists) chosen_device();  // One message, and not the same from every test.
-  if (RUN_ALL_TESTS() != 0) return exit_failed;
-  // One shard of several may well be empty.
-  if (std::getenv("GTEST_TOTAL_SHARDS") != nullptr) return exit_passed;
+/// For a run in which no test has failed.
+void expect_something_verified(const supervised_tests& device_tests) {
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  if (device_tests.has_verified_a_case()) return;
   if (tests.test_to_run_count() == 0) {
+    if (filter_matches_a_test()) return;  // One shard of several may well be empty.
     throw usage_error("no test matches --gtest_filter with these types; see --gtest_list_tests");
   }
-  const bool chose_cases = !given.suite.sizes.empty() || !given.suite.patterns.empty();
-  if (chose_cases && cases_tried() == 0 && tests.skipped_test_count() > 0) {
-    throw usage_error("nothing was checked, since every case is left out");
+  // A user's own GoogleTest tests may be linked in too.
+  if (tests.successful_test_count() > 0 && testing::GTEST_FLAG(repeat) != 0) return;
+  throw usage_error("nothing was verified, since every case is left out or fails as known");
+}
+
+int run_tests(const std::string& program, std::vector<std::string> words) {
+  if (std::erase(words, worker::worker_flag) > 0) {
+    return worker::serve([&] { return start_test_service(parse_options(program, words).value()); });
   }
+  const std::optional<options> chosen = parse_options(program, words);
+  if (!chosen) return exit_passed;
+  const suite_options& suite = chosen->suite;
+  if (suite.lists_operations) std::fputs(list_operations().c_str(), stdout);
+  if (suite.lists_devices) {
+    const worker::supervisor lister(
+        worker::this_program_with(words),
+        suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+    std::puts(lister.hello().context.value(worker::device_list_key, "").c_str());
+  }
+  if (suite.lists_operations || suite.lists_devices) return exit_passed;
+
+  supervised_tests device_tests(*chosen, words);
+  pass_to_library(program, chosen->library_flags,
+                  [](int* count, char** values) { testing::InitGoogleTest(count, values); });
+  const std::string report = testing::GTEST_FLAG(output);
+  if (const auto colon = report.find(':'); colon != std::string::npos) {
+    suite.expect_not_an_input(report.substr(colon + 1));
+  }
+  worker::catch_interrupts();
+  const bool has_failed = device_tests.run();
+  if (worker::interrupt_signal() != 0) return 128 + worker::interrupt_signal();
+  if (testing::GTEST_FLAG(list_tests)) return exit_passed;
+  const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  if (!device_tests.shortfall().empty() && tests.failed_test_count() == 0) {
+    throw usage_error(device_tests.shortfall());
+  }
+  if (has_failed) return exit_failed;
+  expect_something_verified(device_tests);
   return exit_passed;
 }
 

@@ -29,6 +29,9 @@ struct axis_definition {
   /// Leaves the first of `values` out of names: for settings that few people change.
   bool hides_default = false;
 
+  /// Rows are left out where the value is above the device's largest work-group.
+  bool is_work_group_size = false;
+
   /// The values in a flag's text. Throws usage_error.
   std::vector<std::string> parse(const std::string& text) const;
   const std::string& flag_name() const { return flag.empty() ? name : flag; }

@@ -29,12 +29,15 @@ class device {
   bool is_cpu() const;
   bool shares_host_memory() const;
 
+  /// Whether it is a simulator that reports any access outside a buffer by itself.
+  bool checks_bounds() const;
+
   const compute::context& context();
 
-  /// Queue 0 is the one that implementations are given and that the timer waits for.
+  /// Queue 0 is the one that implementations are given.
   compute::command_queue& queue(std::size_t index = 0);
 
-  /// Builds each pair of source and options once.
+  /// Builds each pair of source and options once, and shows the compiler's warnings on stderr.
   const compute::program& program(const std::string& source, const std::string& options);
 
   /// This device's one `Resource`, made from `*this` at first use.

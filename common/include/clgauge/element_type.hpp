@@ -35,6 +35,9 @@ struct element_type {
   bool needs_fp64;
   std::string (*format)(const std::byte* value);
   std::complex<double> (*widen)(const std::byte* value);
+
+  /// How far apart two values are. Two NaNs count as equal.
+  double (*distance)(const std::byte* first, const std::byte* second);
 };
 
 /// Every `element`, in the order of that concept.

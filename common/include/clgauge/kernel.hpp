@@ -27,7 +27,8 @@ struct extents {
 /// return one as its call.
 class kernel {
  public:
-  /// Builds `sources` as one program of OpenCL C 1.2, with `T` defined as the row's type.
+  /// Builds `sources` as one program of OpenCL C 1.2, with `T` defined as the row's type. A
+  /// `-cl-std` or `-D T=` in `build_options` replaces those defaults.
   kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
          const std::string& build_options = "");
   kernel(const row& row, const kernel_source& source, std::string name,

@@ -43,6 +43,15 @@ extern const memory_space opencl_memory;
 extern const memory_space pageable_memory;
 extern const memory_space pinned_memory;
 
+/// OpenCL buffers that end with their elements, for a device that checks bounds by itself.
+extern const memory_space unguarded_opencl_memory;
+
+/// The memory spaces that stand for the device and the host in one implementation.
+struct placement {
+  const memory_space* device_side = &opencl_memory;
+  const memory_space* host_side = &pageable_memory;
+};
+
 /// Page-locked host memory, which a GPU reaches without staging.
 class pinned_bytes {
  public:

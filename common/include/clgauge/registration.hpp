@@ -23,8 +23,11 @@ struct operation_family {
   template <template <class> class Body>
   static bool implement(const char* operation, const char* name, const char* origin,
                         implementation_options options) {
-    return add_implementation(
-        {operation, name, origin, std::move(options), {&prepare<Body, Types>...}});
+    return add_implementation({operation,
+                               name,
+                               origin,
+                               with_implied_options(name, std::move(options)),
+                               {&prepare<Body, Types>...}});
   }
 
  private:

@@ -17,16 +17,19 @@ class scalar_argument : public argument {
   virtual std::string format(const std::byte* value) const { return type_.format(value); }
 
  private:
-  footprint measure(const placement& /*where*/) const override { return {}; }
+  footprint measure(const placement& /*where*/) const override { return {.is_output = true}; }
   void generate(const data_source& /*data*/) override {}
   void place(device& /*device*/, const placement& /*where*/) override { location_ = own_; }
-  void poison() override;
+  void end_reference() override { expected_.assign(references_, references_ + type_.size); }
+  std::span<const std::byte> expected_bytes() const override { return expected_; }
+  void preset_output(preset values) override;
   void check_output() override;
   void dump(const std::filesystem::path& stem) override;
 
   std::byte* own_;
   std::byte* location_;
-  const std::byte* expected_;
+  const std::byte* references_;
+  std::vector<std::byte> expected_;  ///< A copy, which an implementation cannot change by mistake.
 };
 
 /// A sum, a count or a truth value: the call assigns `value`.

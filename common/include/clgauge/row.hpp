@@ -20,6 +20,7 @@ struct axis_value {
   std::string text;
 
   bool is_shown() const { return !axis->hides_default || text != axis->values.front(); }
+  bool operator==(const axis_value&) const = default;
 };
 
 /// One implementation of one operation, with every parameter fixed.
@@ -34,14 +35,15 @@ struct row {
   std::vector<axis_value> implementation_axes{};
   clgauge::device* device = nullptr;
 
+  /// Whether one of `implementation_axes` was asked for. Data that were made from it serve no row
+  /// with another value.
+  mutable bool was_tuning_read = false;
+
   /// Both throw if the row has no such axis.
   std::int64_t axis(std::string_view name) const;
   const std::string& axis_text(std::string_view name) const;
 
   std::string name() const;
-
-  /// The name without its implementation: rows that share it solve the same problem.
-  std::string problem_name() const;
 
   /// The flags, quoted for a shell, that fix this row's parameters in either suite.
   std::string flags() const;

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "suite/report/summary.hpp"
-#include "support/errors.hpp"
+#include "support/statistics.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::perf {
@@ -14,7 +14,32 @@ namespace {
 
 constexpr std::size_t max_listed = 20;
 
-std::string list_left_out(const std::vector<worker::left_out_row>& rows) {
+/// GFLOP/s, and the median of each counter.
+std::string extra_figures(const model::result& result) {
+  std::string text;
+  if (result.row.flops > 0) {
+    text = fmt::format("   {} GFLOP/s",
+                       format_figure(result.row.flops / result.median_seconds() / 1e9));
+  }
+  std::map<std::string, std::vector<double>> counters;
+  for (const model::sample& sample : result.samples) {
+    for (const auto& [name, value] : sample.counters) counters[name].push_back(value);
+  }
+  for (const auto& [name, values] : counters) {
+    text += fmt::format("   {}={:g}", name, median(values));
+  }
+  return text;
+}
+
+}  // namespace
+
+void print(std::FILE* stream, const std::string& text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
+std::string list_left_out(const worker::hello& suite) {
+  const std::vector<worker::left_out_row>& rows = suite.left_out;
   std::string text;
   for (std::size_t index = 0; index < std::min(rows.size(), max_listed); ++index) {
     text += fmt::format("\n  {}: {}", rows[index].name, rows[index].reason);
@@ -25,112 +50,107 @@ std::string list_left_out(const std::vector<worker::left_out_row>& rows) {
   return text;
 }
 
-void expect_rows(const options& options, const worker::greeting& suite) {
-  if (!suite.rows.empty()) return;
-  if (!suite.left_out.empty()) {
-    throw usage_error("nothing to run, since every row is left out:" +
-                      list_left_out(suite.left_out));
-  }
-  throw usage_error(
-      fmt::format("no row matches --benchmark_filter={} with these types and sizes; "
-                  "see --benchmark_list_tests and --list_operations",
-                  shell_quote(options.library.filter)));
-}
-
-}  // namespace
-
-console::console(const options& options, const worker::greeting& suite)
+console::console(const options& options, const worker::hello& suite, const known_failures& excused)
     : options_(options),
       suite_(suite),
-      known_failures_(options.suite.read_known_failures()),
+      excused_(excused),
       shows_table_(options.library.format == "console" && !options.library.lists_tests),
       stream_(shows_table_ ? stdout : stderr) {
-  expect_rows(options, suite);
-  for (const worker::row_summary& row : suite.rows) {
-    name_width_ = std::max(name_width_, row.name.size());
-  }
+  for (const model::row& row : suite.rows) name_width_ = std::max(name_width_, row.name.size());
 }
 
-void console::open() const {
+void console::print_start() const {
+  std::string text;
   if (shows_table_) {
     const std::string& context = options_.library.context;
-    const auto text = [&](const char* key) { return suite_.context.value(key, ""); };
-    fmt::print("Device: {} ({}, driver {})\nTimer: {}   cache: {}   seed: {}{}\n", text("device"),
-               text("platform"), text("driver"), options_.timer, options_.cache,
-               options_.suite.seed, context.empty() ? "" : "   " + context);
+    const auto fact = [&](const char* key) { return suite_.context.value(key, ""); };
+    text = fmt::format("Device: {} ({}, driver {})\nTimer: {}   cache: {}   seed: {}{}\n",
+                       fact("device"), fact("platform"), fact("driver"), options_.timer,
+                       options_.cache, options_.suite.seed, context.empty() ? "" : "   " + context);
   }
-  if (!suite_.left_out.empty()) {
-    fmt::print(stream_, "Left out:{}\n", list_left_out(suite_.left_out));
-  }
+  if (!suite_.left_out.empty()) text += fmt::format("Left out:{}\n", list_left_out(suite_));
   if (shows_table_ && !options_.runs_once) {
-    fmt::print("\n{:<{}} {:>10} {:>7} {:>8}\n", "row", name_width_, "median", "spread", "GB/s");
+    text += fmt::format("\n{:<{}} {:>10} {:>7} {:>8}\n", "row", name_width_, "median", "spread",
+                        "GB/s");
   }
-  std::fflush(stream_);
+  print(stream_, text);
 }
 
-std::string console::format_time(double seconds) const {
-  static const std::map<std::string, double> per_second{
-      {"ns", 1e9}, {"us", 1e6}, {"ms", 1e3}, {"s", 1}};
-  const std::string& unit = options_.library.time_unit;
-  return unit.empty() ? format_seconds(seconds)
-                      : fmt::format("{} {}", format_figure(seconds * per_second.at(unit)), unit);
+std::optional<std::string> console::excuse_for(const model::result& result) const {
+  return excused_.reason_for(result.row.name + name_suffix);
 }
 
-void console::print_failure(const outcome& outcome,
-                            const std::optional<std::string>& excuse) const {
+std::string console::failure_lines(const model::result& result) const {
+  const auto excuse = excuse_for(result);
   const bool is_red = shows_table_ && options_.library.has_color;
-  fmt::print(stream_, "{:<{}} {}{}\n", outcome.row.name, name_width_,
-             is_red ? "\x1b[31mFAILED\x1b[0m" : "FAILED",
-             excuse ? " (known: " + *excuse + ")" : "");
-  for (const std::string& line : split(outcome.failure.value_or(""), '\n')) {
-    fmt::print(stream_, "    {}\n", line);
-  }
-  fmt::print(stream_, "    reproduce: {} {}\n", shell_quote(options_.program),
-             outcome.row.reproduce);
+  std::string text = fmt::format(" {}{}\n", is_red ? "\x1b[31mFAILED\x1b[0m" : "FAILED",
+                                 excuse ? " (known: " + *excuse + ")" : "");
+  for (const std::string& line : split(result.reason, '\n')) text += "    " + line + "\n";
+  return text +
+         fmt::format("    reproduce: {} {}", shell_quote(options_.program), result.row.reproduce);
 }
 
-void console::add(const outcome& outcome) {
-  const worker::row_summary& row = outcome.row;
-  const auto excuse = known_failures_.reason_for(row.name + name_suffix);
-  if (outcome.failure) {
-    print_failure(outcome, excuse);
-    excuse ? void(++excused_) : failed_.push_back(row.name);
+std::string console::figures(const model::result& result) const {
+  const model::row& row = result.row;
+  const double seconds = result.median_seconds();
+  const std::string& unit = options_.library.time_unit;
+  const double spread = coefficient_of_variation(result.seconds_per_call());
+  return fmt::format(" {:>10} {:>7} {:>8}{}",
+                     unit.empty()
+                         ? format_seconds(seconds)
+                         : format_figure(seconds * model::units_per_second(unit)) + " " + unit,
+                     result.samples.size() > 1 ? fmt::format("{:.1f}%", 100 * spread) : "-",
+                     row.bytes > 0 ? format_figure(result.bytes_per_second() / 1e9) : "-",
+                     row.bytes > 0 && row.may_fit_in_cache ? '*' : ' ');
+}
+
+void console::print_row(const model::result& result) const {
+  std::string text;
+  if (result.has_failed()) {
+    text = failure_lines(result);
+  } else if (result.status == model::status::left_out) {
+    text = " left out: " + result.reason;
   } else {
-    verified_.push_back(outcome);
-    std::string figures;
-    std::string remarks = excuse ? ", though listed as a known failure" : "";
-    if (const auto seconds = outcome.median_seconds) {
-      figures = fmt::format(" {:>10} {:>7} {:>8}{}", format_time(*seconds),
-                            outcome.spread ? fmt::format("{:.1f}%", 100 * *outcome.spread) : "-",
-                            row.bytes > 0 ? format_figure(outcome.bytes_per_second() / 1e9) : "-",
-                            row.bytes > 0 && row.may_fit_in_cache ? '*' : ' ');
-      if (row.flops > 0) {
-        remarks += fmt::format("   {} GFLOP/s", format_figure(row.flops / *seconds / 1e9));
-      }
-    }
-    if (shows_table_ || excuse) {
-      fmt::print(stream_, "{:<{}}{} verified{}\n", row.name, name_width_, figures, remarks);
-    }
+    const bool is_listed = excuse_for(result).has_value();
+    const bool is_timed = !result.samples.empty();
+    if (!shows_table_ && !is_listed) return;
+    text = fmt::format("{} verified{}{}", is_timed ? figures(result) : "",
+                       is_listed ? ", though listed as a known failure" : "",
+                       is_timed ? extra_figures(result) : "");
   }
-  std::fflush(stream_);
+  print(stream_, fmt::format("{:<{}}{}\n", result.row.name, name_width_, text));
 }
 
-int console::close() const {
-  if (shows_table_) {
-    if (!options_.runs_once) fmt::print("{}", summary(verified_, options_.summarizes_all_sizes));
-    const std::size_t not_run = suite_.rows.size() - verified_.size() - failed_.size() - excused_;
-    std::string line = fmt::format("{} verified, {} failed", verified_.size(), failed_.size());
-    for (const auto& [count, what] :
-         {std::pair(excused_, "failed as known"), std::pair(suite_.left_out.size(), "left out"),
-          std::pair(not_run, "not run")}) {
-      if (count > 0) line += fmt::format(", {} {}", count, what);
-    }
-    fmt::print("\nRows: {}\n", line);
-    for (std::size_t index = 0; index < std::min(failed_.size(), max_listed); ++index) {
-      fmt::print("  FAILED {}\n", failed_[index]);
+std::string console::counts(const std::vector<model::result>& results) const {
+  std::map<std::string, std::size_t> rows;
+  std::string failed_names;
+  for (const model::result& result : results) {
+    if (!result.has_failed()) {
+      ++rows[result.status == model::status::verified     ? "verified"
+             : result.reason == model::interrupted_reason ? "not run"
+                                                          : "left out"];
+    } else if (excuse_for(result)) {
+      ++rows["failed as known"];
+    } else if (++rows["failed"] <= max_listed) {
+      failed_names += fmt::format("  FAILED {}\n", result.row.name);
     }
   }
-  return failed_.empty() ? exit_passed : exit_failed;
+  std::string line =
+      fmt::format("\nRows: {} verified, {} failed", rows["verified"], rows["failed"]);
+  for (const char* kind : {"failed as known", "left out", "not run"}) {
+    if (rows[kind] > 0) line += fmt::format(", {} {}", rows[kind], kind);
+  }
+  return line + "\n" + failed_names;
+}
+
+void console::print_end(const std::vector<model::result>& results) const {
+  if (shows_table_)
+    print(stdout, summary(results, options_.summarizes_all_sizes) + counts(results));
+  std::vector<std::string> failed;
+  for (const model::result& result : results) {
+    if (result.has_failed()) failed.push_back(result.row.name + name_suffix);
+  }
+  for (const std::string& line : excused_.tally(failed)) print(stream_, line + "\n");
 }
 
 }  // namespace clgauge::perf

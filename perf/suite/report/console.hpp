@@ -5,36 +5,38 @@
 #include <vector>
 
 #include "suite/options.hpp"
-#include "suite/report/outcome.hpp"
+#include "worker/protocol.hpp"
 
 namespace clgauge::perf {
 
-/// Tells people how the run goes, and decides its exit status. When stdout is taken by JSON or
-/// CSV, it reports only what is amiss, on stderr.
+/// Tells people how the run goes. When stdout is taken by JSON or CSV, it reports only what is
+/// amiss, on stderr.
 class console {
  public:
-  /// Throws usage_error if there is no row to run.
-  console(const options& options, const worker::greeting& suite);
+  console(const options& options, const worker::hello& suite, const known_failures& excused);
 
-  void open() const;
-  void add(const outcome& outcome);
-
-  /// Returns the exit status.
-  int close() const;
+  void print_start() const;
+  void print_row(const model::result& result) const;
+  void print_end(const std::vector<model::result>& results) const;
 
  private:
-  void print_failure(const outcome& outcome, const std::optional<std::string>& excuse) const;
-  std::string format_time(double seconds) const;
+  std::string failure_lines(const model::result& result) const;
+  std::string figures(const model::result& result) const;
+  std::string counts(const std::vector<model::result>& results) const;
+  std::optional<std::string> excuse_for(const model::result& result) const;
 
   const options& options_;
-  const worker::greeting& suite_;
-  known_failures known_failures_;
+  const worker::hello& suite_;
+  const known_failures& excused_;
   bool shows_table_;
   std::FILE* stream_;
   std::size_t name_width_ = 0;
-  std::vector<outcome> verified_;
-  std::vector<std::string> failed_;
-  std::size_t excused_ = 0;
 };
+
+/// A line for each of the first rows that are left out, with the reason.
+std::string list_left_out(const worker::hello& suite);
+
+/// Writes and flushes. Unlike fmt::print it does not throw, so a full stdout costs no results.
+void print(std::FILE* stream, const std::string& text);
 
 }  // namespace clgauge::perf

@@ -1,65 +1,97 @@
+#include "suite/report/documents.hpp"
+
 #include <algorithm>
 #include <sstream>
 
-#include "suite/report/recorder.hpp"
+#include "host/host_context.hpp"
+#include "suite/library_versions.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {
 
-using nlohmann::ordered_json;
+/// An entry of the JSON as the library's other reporters take it.
+run as_run(const json& entry) {
+  const std::string unit = entry["time_unit"];
+  run converted;
+  converted.run_name.function_name = entry["run_name"];
+  converted.iterations = entry["iterations"];
+  converted.time_unit = unit == "ns"   ? benchmark::kNanosecond
+                        : unit == "us" ? benchmark::kMicrosecond
+                        : unit == "ms" ? benchmark::kMillisecond
+                                       : benchmark::kSecond;
+  converted.report_label = entry.value("label", "");
+  converted.aggregate_name = entry.value("aggregate_name", "");
+  if (!converted.aggregate_name.empty()) converted.run_type = run::RT_Aggregate;
+  if (entry.contains("error_message")) mark_failed(converted, entry["error_message"]);
 
-/// The library escapes neither bad UTF-8 nor every control character, and paths may hold both.
-ordered_json parse_library_json(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return ordered_json::parse(ordered_json::parse(worker::to_line(text)).get<std::string>());
+  // The library holds the total seconds of all iterations; or for a ratio, the ratio itself.
+  const bool is_ratio = entry.value("aggregate_unit", "") == "percentage";
+  const double scale =
+      is_ratio ? 1 : static_cast<double>(converted.iterations) / model::units_per_second(unit);
+  converted.aggregate_unit = is_ratio ? benchmark::kPercentage : benchmark::kTime;
+  converted.real_accumulated_time = entry["real_time"].get<double>() * scale;
+  converted.cpu_accumulated_time = entry["cpu_time"].get<double>() * scale;
+  for (const auto& [key, value] : entry.items()) {
+    if (!model::is_entry_key(key)) {
+      converted.counters[key] = value.get<double>();
+    } else if (key.ends_with("_per_second")) {
+      converted.counters[key] = {value.get<double>(), benchmark::Counter::kIsRate};
+    }
+  }
+  return converted;
 }
 
-}  // namespace
-
-std::string recorder::replay(benchmark::BenchmarkReporter&& reporter, bool with_context) const {
+std::string replay(const json& file, benchmark::BenchmarkReporter&& reporter, bool with_context) {
+  std::vector<run> runs;
+  benchmark::BenchmarkReporter::Context context;
+  context.name_field_width = 0;
+  for (const json& entry : file["benchmarks"]) {
+    context.name_field_width = std::max(context.name_field_width,
+                                        runs.emplace_back(as_run(entry)).benchmark_name().size());
+  }
   std::ostringstream text;
   std::ostringstream dropped;
   reporter.SetOutputStream(&text);
   reporter.SetErrorStream(with_context ? &text : &dropped);
-  reporter.ReportContext(context_.value());
+  reporter.ReportContext(context);
   // In one call, since the CSV reporter takes its columns from the first.
-  if (!runs_.empty()) reporter.ReportRuns(runs_);
+  if (!runs.empty()) reporter.ReportRuns(runs);
   reporter.Finalize();
   return text.str();
 }
 
-std::string recorder::json_document() const {
-  ordered_json document = parse_library_json(replay(benchmark::JSONReporter(), false));
-  document["context"].update(ordered_json(supervisor_.greeting().context));
-  std::vector<worker::left_out_row> left_out = supervisor_.greeting().left_out;
-  for (const worker::row_summary& row : supervisor_.greeting().rows) {
-    if (outcomes_.contains(row.name + name_suffix)) continue;
-    left_out.push_back({row.name, "the run was interrupted"});
-  }
-  document["context"]["left_out"] = nlohmann::json(left_out);
-  for (ordered_json& entry : document["benchmarks"]) {
-    const outcome& ended = outcomes_.at(entry["run_name"]);
-    if (ended.failure) {
-      entry["name"] = entry["run_name"].get<std::string>() + worker::failed_suffix;
-      entry["error_message"] = *ended.failure;
-      entry["reproduce"] = ended.row.reproduce;
-    } else {
-      entry["data_path"] = ended.row.data_path;
-      entry["may_fit_in_cache"] = ended.row.may_fit_in_cache;
+}  // namespace
+
+json context_of_run(const json& suite_context, const library_options& library) {
+  for (const std::string& pair : split(library.context, ',')) {
+    const std::string key = pair.substr(0, pair.find('='));
+    if (suite_context.contains(key) || key == "left_out" || key == "limits" ||
+        key == "interrupted") {
+      throw bad_value("--benchmark_context", pair,
+                      "the suite sets that key itself; choose another");
     }
   }
-  return document.dump(2) + "\n";
+  json context = host_context();
+  context.update(suite_context);
+  // For the head of a file in the console format, which the library writes.
+  for (const auto& [key, value] : suite_context.items()) {
+    benchmark::AddCustomContext(key, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return context;
 }
 
-std::string recorder::document(const std::string& format) const {
-  if (format == "json") return json_document();
+std::string document(const std::string& format, const json& context,
+                     const std::vector<model::result>& results, const model::file_style& style) {
+  const json file = model::result_file(context, results, style);
+  if (format == "json") return json_text(file, 2) + "\n";
   if (format == "console") {
-    return replay(benchmark::ConsoleReporter(benchmark::ConsoleReporter::OO_None), true);
+    return replay(file, benchmark::ConsoleReporter(benchmark::ConsoleReporter::OO_None), true);
   }
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-  return replay(benchmark::CSVReporter(), false);
+  return replay(file, benchmark::CSVReporter(), false);
 #pragma GCC diagnostic pop
 }
 

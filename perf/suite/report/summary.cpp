@@ -5,94 +5,80 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "support/text.hpp"
 
 namespace clgauge::perf {
 namespace {
 
+using model::result;
+
 /// The fastest row of each implementation of one problem.
-using contest = std::vector<const outcome*>;
+using comparison = std::vector<const result*>;
+using limits = std::map<std::string, const result*>;
 
-/// The fastest row on each data path, of those that cannot have run in a cache.
-using limits = std::map<std::string, const outcome*>;
-
-double seconds_of(const outcome* ended) { return ended->median_seconds.value_or(0); }
-
-const outcome* entry_of(const contest& entries, const std::string& implementation) {
-  const auto found = std::ranges::find(
-      entries, implementation, [](const outcome* ended) { return ended->row.implementation; });
-  return found == entries.end() ? nullptr : *found;
-}
-
-std::vector<contest> contests_in(const std::vector<outcome>& verified, bool all_sizes) {
-  std::map<std::string, std::uint64_t> largest;
-  for (const outcome& ended : verified) {
-    std::uint64_t& n = largest[ended.row.operation + "/" + ended.row.type];
-    n = std::max(n, ended.row.n);
-  }
-  std::vector<contest> contests;
-  std::map<std::string, std::size_t> numbers;
-  for (const outcome& ended : verified) {
-    if (!all_sizes && ended.row.n < largest[ended.row.operation + "/" + ended.row.type]) continue;
-    const auto [place, is_new] = numbers.emplace(ended.row.problem, contests.size());
-    contest& entries = is_new ? contests.emplace_back() : contests[place->second];
-    const outcome* rival = entry_of(entries, ended.row.implementation);
-    if (rival == nullptr) {
-      entries.push_back(&ended);
-    } else if (seconds_of(&ended) < seconds_of(rival)) {
-      std::ranges::replace(entries, rival, &ended);
-    }
-  }
-  return contests;
-}
-
-limits limits_in(const std::vector<outcome>& verified) {
-  limits best;
-  for (const outcome& ended : verified) {
-    if (ended.row.may_fit_in_cache || ended.row.bytes == 0 || ended.row.data_path == "host")
-      continue;
-    const outcome*& holder = best[ended.row.data_path];
-    if (holder == nullptr || ended.bytes_per_second() > holder->bytes_per_second()) holder = &ended;
+const result* fastest_with(model::role role, const comparison& rows) {
+  const result* best = nullptr;
+  for (const result* each : rows) {
+    if (each->row.role != role) continue;
+    if (best == nullptr || each->median_seconds() < best->median_seconds()) best = each;
   }
   return best;
 }
 
-std::string standing_of_tuned(const contest& entries, const limits& best) {
-  static const std::set<std::string> not_peers{"boost",  "tuned",  "std",
-                                               "kernel", "pinned", "mapped"};
-  const outcome* tuned = entry_of(entries, "tuned");
-  if (tuned == nullptr) return "";
-  const outcome* peer = nullptr;
-  for (const outcome* entry : entries) {
-    if (not_peers.contains(entry->row.implementation)) continue;
-    if (peer == nullptr || seconds_of(entry) < seconds_of(peer)) peer = entry;
+bool is_cached_rate(const result& each) { return each.row.may_fit_in_cache && each.row.bytes > 0; }
+
+std::vector<comparison> comparisons_in(const std::vector<result>& timed, bool all_sizes) {
+  std::map<std::pair<std::string, std::string>, std::uint64_t> largest;
+  for (const result& each : timed) {
+    std::uint64_t& n = largest[{each.row.operation, each.row.type}];
+    n = std::max(n, each.row.n);
   }
-  std::string text;
-  if (peer != nullptr) {
-    text +=
-        fmt::format(" {:.2f}x {},", seconds_of(peer) / seconds_of(tuned), peer->row.implementation);
+  std::vector<comparison> comparisons;
+  std::map<std::string, std::size_t> index_of_problem;
+  for (const result& each : timed) {
+    if (!all_sizes && each.row.n < largest[{each.row.operation, each.row.type}]) continue;
+    const auto [place, is_new] = index_of_problem.emplace(each.row.problem, comparisons.size());
+    comparison& rows = is_new ? comparisons.emplace_back() : comparisons[place->second];
+    const auto earlier = std::ranges::find(
+        rows, each.row.implementation, [](const result* row) { return row->row.implementation; });
+    if (earlier == rows.end()) {
+      rows.push_back(&each);
+    } else if (each.median_seconds() < (*earlier)->median_seconds()) {
+      *earlier = &each;
+    }
   }
-  if (const auto limit = best.find(tuned->row.data_path);
-      limit != best.end() && !tuned->row.may_fit_in_cache && tuned->row.bytes > 0) {
-    const double share = tuned->bytes_per_second() / limit->second->bytes_per_second();
-    text += limit->second == tuned ? " sets the limit,"
-                                   : fmt::format(" {:.0f}% of limit,", 100 * share);
-  }
-  return text.empty() ? "" : "  | tuned:" + text.substr(0, text.size() - 1);
+  return comparisons;
 }
 
-std::string describe(const contest& entries) {
-  const outcome* boost = entry_of(entries, "boost");
+std::string featured_against_peer_and_limit(const comparison& rows, const limits& best) {
+  const result* featured = fastest_with(model::role::featured, rows);
+  if (featured == nullptr) return "";
   std::string text;
-  for (const outcome* entry : entries) {
-    text += fmt::format("  {} {}", entry->row.implementation,
-                        entry->row.bytes > 0 ? format_figure(entry->bytes_per_second() / 1e9)
-                                             : format_seconds(seconds_of(entry)));
-    if (boost != nullptr && entry != boost) {
-      text += fmt::format(" ({}x)", format_figure(seconds_of(boost) / seconds_of(entry)));
-    }
+  if (const result* peer = fastest_with(model::role::peer, rows)) {
+    text += fmt::format(" {:.2f}x {},", peer->median_seconds() / featured->median_seconds(),
+                        peer->row.implementation);
+  }
+  const model::row& row = featured->row;
+  if (const auto limit = best.find(row.data_path);
+      limit != best.end() && !row.may_fit_in_cache && row.bytes > 0) {
+    const double share = featured->bytes_per_second() / limit->second->bytes_per_second();
+    text += limit->second == featured ? " sets the limit,"
+                                      : fmt::format(" {:.0f}% of limit,", 100 * share);
+  }
+  return text.empty() ? "" : "  | " + row.implementation + ":" + text.substr(0, text.size() - 1);
+}
+
+std::string speeds(const comparison& rows) {
+  const result* baseline = fastest_with(model::role::baseline, rows);
+  std::string text;
+  for (const result* each : rows) {
+    text += fmt::format("  {} {}", each->row.implementation,
+                        each->row.bytes > 0 ? format_figure(each->bytes_per_second() / 1e9)
+                                            : format_seconds(each->median_seconds()));
+    if (baseline == nullptr || each == baseline) continue;
+    text +=
+        fmt::format(" ({}x)", format_figure(baseline->median_seconds() / each->median_seconds()));
   }
   return text;
 }
@@ -104,30 +90,31 @@ std::string format_figure(double value) {
   return fmt::format("{:.{}f}", value, std::max(decimals, 0));
 }
 
-std::string summary(const std::vector<outcome>& verified, bool all_sizes) {
-  if (verified.empty()) return "";
-  const std::vector<contest> contests = contests_in(verified, all_sizes);
-  const limits best = limits_in(verified);
+std::string summary(std::vector<result> results, bool all_sizes) {
+  std::erase_if(results, [](const result& each) { return each.samples.empty(); });
+  if (results.empty()) return "";
+  const std::vector<comparison> comparisons = comparisons_in(results, all_sizes);
+  const limits best = model::measured_limits(results);
   std::size_t width = 0;
-  for (const contest& entries : contests) width = std::max(width, entries[0]->row.problem.size());
-
-  std::string text;
-  if (std::ranges::any_of(verified, [](const outcome& ended) {
-        return ended.row.may_fit_in_cache && ended.row.bytes > 0;
-      })) {
-    text += "* may fit in cache, so this need not be memory bandwidth\n";
+  std::string against;
+  for (const comparison& rows : comparisons) {
+    width = std::max(width, rows[0]->row.problem.size());
+    if (const result* baseline = fastest_with(model::role::baseline, rows)) {
+      against = fmt::format(" (speed against {})", baseline->row.implementation);
+    }
   }
-  const bool has_boost = std::ranges::any_of(
-      contests, [](const contest& entries) { return entry_of(entries, "boost") != nullptr; });
-  text += fmt::format("\nGB/s by implementation{}\n", has_boost ? " (speed against boost)" : "");
-  for (const contest& entries : contests) {
-    text += fmt::format("{:<{}}{}{}{}\n", entries[0]->row.problem, width,
-                        entries[0]->row.may_fit_in_cache && entries[0]->row.bytes > 0 ? '*' : ' ',
-                        describe(entries), standing_of_tuned(entries, best));
+  std::string text = std::ranges::any_of(results, is_cached_rate)
+                         ? "* may fit in cache, so this need not be memory bandwidth\n"
+                         : "";
+  text += fmt::format("\nGB/s by implementation{}\n", against);
+  for (const comparison& rows : comparisons) {
+    text += fmt::format("{:<{}}{}{}{}\n", rows[0]->row.problem, width,
+                        is_cached_rate(*rows[0]) ? '*' : ' ', speeds(rows),
+                        featured_against_peer_and_limit(rows, best));
   }
-  for (const auto& [path, holder] : best) {
+  for (const auto& [path, fastest] : best) {
     text += fmt::format("Limit, as the best {} rate of this run: {} GB/s, by {}\n", path,
-                        format_figure(holder->bytes_per_second() / 1e9), holder->row.name);
+                        format_figure(fastest->bytes_per_second() / 1e9), fastest->row.name);
   }
   return text;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "suite/report/outcome.hpp"
+#include "model/result.hpp"
 
 namespace clgauge::perf {
 
@@ -11,7 +11,8 @@ namespace clgauge::perf {
 std::string format_figure(double value);
 
 /// A line for each problem, at its operation's largest size unless `all_sizes`: how the
-/// implementations compare with `boost`, and `tuned` with the best peer and the measured limit.
-std::string summary(const std::vector<outcome>& verified, bool all_sizes);
+/// implementations compare with the baseline, and the featured one with the best peer and the
+/// measured limit.
+std::string summary(std::vector<model::result> results, bool all_sizes);
 
 }  // namespace clgauge::perf

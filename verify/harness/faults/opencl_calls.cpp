@@ -8,11 +8,12 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "fault.hpp"
 #include "slowdown.hpp"
 
-/// The loader's function. Calling ours by name would pass through perf_suite's own wrappers again.
+/// The loader's function, which ours of the same name hides.
 #define DRIVER(name)                                                                \
   [] {                                                                              \
     static const auto next = reinterpret_cast<decltype(&(name))>(in_driver(#name)); \
@@ -105,6 +106,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (strikes(fault::segfault)) die_of(SIGSEGV);
   if (strikes(fault::abort)) die_of(SIGABRT);
   if (strikes(fault::exit)) _exit(0);
+  if (strikes(fault::clean_exit)) std::exit(0);
   if (strikes(fault::hang)) hang();
   if (!has_struck(fault::fail_one_launch) && strikes(fault::fail_one_launch)) {
     return CL_OUT_OF_RESOURCES;
@@ -178,13 +180,16 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, size_t ro
                                size_t* size) {
   const auto ask = DRIVER(clGetEventProfilingInfo);
   const cl_int status = ask(event, what, room, value, size);
-  if (status != CL_SUCCESS || what != CL_PROFILING_COMMAND_END || value == nullptr) return status;
-  auto& end = *static_cast<cl_ulong*>(value);
-  if (strikes(fault::racing_clock)) end += 3'600'000'000'000;
+  if (status != CL_SUCCESS || value == nullptr) return status;
+  auto& time = *static_cast<cl_ulong*>(value);
+  if (strikes(fault::constant_clock)) time = what - CL_PROFILING_COMMAND_QUEUED;
+  if (strikes(fault::crawling_clock)) time /= 40;
+  if (what != CL_PROFILING_COMMAND_END) return status;
+  if (strikes(fault::racing_clock)) time += 3'600'000'000'000;
   const bool is_backward = strikes(fault::backward_clock);
   if (is_backward || strikes(fault::stopped_clock)) {
     ask(event, CL_PROFILING_COMMAND_START, room, value, size);
-    end -= is_backward ? 1000 : 0;
+    time -= is_backward ? 1000 : 0;
   }
   return status;
 }

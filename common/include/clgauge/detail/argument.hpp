@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <span>
 #include <stdexcept>
 #include <string>
 
@@ -16,13 +17,14 @@ struct wrong_result : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// How far a floating-point result may be from `expected`: `absolute + relative * |expected|`.
+/// How far a result may be from `expected`: `absolute + relative * |expected|`.
 /// With neither, the bits must be equal. NaN is within no tolerance of a number.
 struct tolerance {
   double absolute = 0;
   double relative = 0;
 
   bool is_exact() const { return absolute == 0 && relative == 0; }
+  double around(double magnitude) const { return absolute + relative * magnitude; }
   bool accepts(const element_type& type, const std::byte* got, const std::byte* expected) const;
 
   /// Writes values that it accepts for none of `expected`.
@@ -30,11 +32,8 @@ struct tolerance {
   bool is_poison(const element_type& type, const std::byte* got, const std::byte* expected) const;
 };
 
-/// The memory spaces that stand for the device and the host in one implementation.
-struct placement {
-  const memory_space* device_side = &opencl_memory;
-  const memory_space* host_side = &pageable_memory;
-};
+/// What the outputs hold before a call.
+enum class preset { poison, expected };
 
 /// What an argument costs, in bytes. Doubles, since a refused size may overflow an integer.
 struct footprint {
@@ -44,6 +43,7 @@ struct footprint {
   double allocation = 0;  ///< The largest single one.
   const memory_space* space = nullptr;
   bool is_input = false;
+  bool is_output = false;
   bool is_in_place = false;
 };
 
@@ -55,7 +55,7 @@ class argument {
   argument& operator=(const argument&) = delete;
   virtual ~argument() = default;
 
-  /// May be set in `reference()`.
+  /// May be set in `reference()`; or in an implementation, for that implementation alone.
   clgauge::tolerance tolerance;
 
  protected:
@@ -63,6 +63,7 @@ class argument {
 
   const element_type& type_;
   std::string label_;  ///< Such as "argument 2 (output)".
+  bool is_reference_done_ = false;
 
  private:
   friend class problem;
@@ -71,8 +72,16 @@ class argument {
   virtual void generate(const data_source& data) = 0;
   virtual void place(device& device, const placement& where) = 0;
 
-  /// Makes an output wrong, or an in-place argument as it was.
-  virtual void poison() = 0;
+  /// What is expected is settled from here on.
+  virtual void end_reference() {}
+
+  /// The elements that are checked, as they should be and as a call finds them. Each is empty if
+  /// the argument has none.
+  virtual std::span<const std::byte> expected_bytes() const = 0;
+  virtual std::span<const std::byte> initial_bytes() const { return {}; }
+
+  /// Fills an output. An in-place argument becomes as it was.
+  virtual void preset_output(preset values) = 0;
   virtual void restore() {}
 
   /// Both throw wrong_result.
@@ -80,6 +89,11 @@ class argument {
   virtual void check_input() {}
 
   virtual void dump(const std::filesystem::path& stem) = 0;
+
+  /// Why the tolerance would let a call pass that does none of the work, or "".
+  std::string why_tolerance_is_too_wide() const;
+
+  clgauge::tolerance references_tolerance_;
 };
 
 /// Writes `stem` + "-" + `what` + ".npy", which `numpy.load` reads.

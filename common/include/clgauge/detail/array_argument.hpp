@@ -23,7 +23,7 @@ class array_argument : public argument {
   void keep(std::size_t first, std::size_t count);
 
   /// For `reference()`: [first, last) may hold the expected elements in any order. Ranges must be
-  /// given from left to right.
+  /// given from left to right. What lies outside the kept elements is ignored.
   void any_order(std::size_t first, std::size_t last);
 
   /// The element at `index` of the timed memory, for messages.
@@ -45,7 +45,10 @@ class array_argument : public argument {
   footprint measure(const placement& where) const override;
   void generate(const data_source& data) override;
   void place(device& device, const placement& where) override;
-  void poison() override;
+  void end_reference() override;
+  std::span<const std::byte> expected_bytes() const override;
+  std::span<const std::byte> initial_bytes() const override;
+  void preset_output(preset values) override;
   void restore() override;
   void check_output() override;
   void check_input() override;
@@ -56,6 +59,7 @@ class array_argument : public argument {
   std::unique_ptr<block> allocate() const;
   std::span<const std::byte> slice(const host_bytes& copy, std::size_t first,
                                    std::size_t last) const;
+  void expect_in_reference(const char* function) const;
   void expect_unchanged(const char* fault);
   void expect_intact_guards();
 

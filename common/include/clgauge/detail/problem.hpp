@@ -11,7 +11,7 @@
 namespace clgauge {
 
 /// An operation's struct for one size, type and input, as the harness sees it. Making one only
-/// declares: nothing is allocated before `generate`.
+/// declares: nothing is allocated before `generate_inputs`.
 class problem {
  public:
   problem(const problem&) = delete;
@@ -26,21 +26,30 @@ class problem {
 
   const clgauge::row& row() const { return row_; }
   std::vector<footprint> footprints(const placement& where) const;
+  bool works_in_place() const;
+  bool has_opencl_arrays() const;
 
-  /// Per call. Bytes may depend on the data, and are then an upper bound until `generate`.
+  /// If these data and their reference serve `next` too, makes that its row and returns true.
+  bool reuse_for(const clgauge::row& next);
+
+  /// Per call. Bytes may depend on the data, and are an upper bound until the reference has run.
   virtual double bytes() const;
   virtual double flops() const = 0;
 
   /// Why this problem cannot be posed, or "".
   virtual std::string cannot_run() const = 0;
 
-  /// Makes the inputs and runs the reference.
-  void generate();
+  void generate_inputs();
+  void compute_reference();
 
   /// Keeps what is already in the right memory.
   void place(device& device, const placement& where);
 
-  void poison();
+  /// Throws if there is no output, or if a tolerance accepts an output that took no work.
+  void expect_meaningful_checks() const;
+  bool expects_only_zeros() const;
+
+  void preset_outputs(preset values);
   void restore();
   void check_outputs();
   void check_inputs();

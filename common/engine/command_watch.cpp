@@ -1,0 +1,201 @@
+// An ICD loader reaches a driver through a table of functions, to which each OpenCL object starts
+// with a pointer. This file puts its own functions into that table. Defining them in the program
+// instead would miss the code that asks the loader for them with dlsym.
+
+// The table's later entries have their types only in the headers of OpenCL 3.0.
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+
+#include "engine/command_watch.hpp"
+
+#include <CL/cl_icd.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+namespace clgauge::command_watch {
+namespace {
+
+std::atomic<std::uint64_t> commands = 0;
+std::atomic<cl_command_queue> awaited_queue = nullptr;
+std::atomic<bool> has_other_queues = false;
+std::atomic<bool> keeps_events = false;
+
+// Libraries may enqueue from threads of their own. Queues in these lists are retained, since a call
+// may release its queue without waiting for it.
+std::mutex mutex;
+std::vector<cl_command_queue> used_queues;
+std::vector<cl_command_queue> all_queues;
+std::vector<cl_event> events;
+std::string unseen_name;
+
+void note_use(cl_command_queue queue) {
+  commands.fetch_add(1, std::memory_order_relaxed);
+  if (queue == awaited_queue.load(std::memory_order_relaxed)) return;
+  const std::scoped_lock lock(mutex);
+  if (std::ranges::count(used_queues, queue) > 0) return;
+  clRetainCommandQueue(used_queues.emplace_back(queue));
+  has_other_queues = true;
+}
+
+bool release_if_abandoned(cl_command_queue queue) {
+  cl_uint owners = 0;
+  clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
+  return owners == 1 && clReleaseCommandQueue(queue) == CL_SUCCESS;
+}
+
+// Each of these stands between the loader and one kind of the driver's functions.
+
+/// A marker or a barrier, which takes no time of its own.
+struct synchronisation {
+  static auto call(auto driver, cl_command_queue queue, auto... rest) {
+    note_use(queue);
+    return driver(queue, rest...);
+  }
+};
+
+struct work {
+  static auto call(auto driver, cl_command_queue queue, auto... rest) {
+    note_use(queue);
+    if (!keeps_events.load(std::memory_order_relaxed)) return driver(queue, rest...);
+    std::tuple arguments(queue, rest...);
+    cl_event event = nullptr;
+    cl_event* callers = std::exchange(std::get<cl_event*>(arguments), &event);
+    const auto result = std::apply(driver, arguments);
+    if (event == nullptr) return result;
+    if (callers != nullptr) clRetainEvent(*callers = event);
+    const std::scoped_lock lock(mutex);
+    events.push_back(event);
+    return result;
+  }
+};
+
+struct queue_creation {
+  static cl_command_queue call(auto driver, auto... arguments) {
+    cl_command_queue queue = driver(arguments...);
+    if (queue == nullptr) return queue;
+    const std::scoped_lock lock(mutex);
+    std::erase_if(all_queues, release_if_abandoned);
+    clRetainCommandQueue(all_queues.emplace_back(queue));
+    return queue;
+  }
+};
+
+/// Command buffers and vendors' own commands are enqueued through pointers that bypass the table.
+struct extension_lookup {
+  static void* call(auto driver, cl_platform_id platform, const char* name) {
+    void* function = driver(platform, name);
+    if (function == nullptr || !std::string_view(name).starts_with("clEnqueue")) return function;
+    const std::scoped_lock lock(mutex);
+    unseen_name = name;
+    has_other_queues = true;
+    return function;
+  }
+};
+
+template <class Kind, auto Entry, class Result, class... Parameters>
+void replace(Result (*&function)(Parameters...)) {
+  static const auto driver = function;
+  if (function == nullptr || function != driver) return;
+  function = [](Parameters... arguments) -> Result { return Kind::call(driver, arguments...); };
+}
+
+template <class Kind, auto... Entries>
+void replace_all(cl_icd_dispatch& table) {
+  (replace<Kind, Entries>(table.*Entries), ...);
+}
+
+cl_icd_dispatch& table_of(cl_device_id device) {
+  auto* const* pointers = reinterpret_cast<cl_icd_dispatch* const*>(device);
+  // With version 2 of cl_khr_icd, the driver's table holds only this tag, and a second pointer
+  // leads to the table that the loader has made.
+  constexpr std::uintptr_t version_2_tag = 0x4F50454E434C3331;
+  const auto first_entry = reinterpret_cast<std::uintptr_t>(pointers[0]->clGetPlatformIDs);
+  const bool is_version_2 = first_entry == version_2_tag && pointers[1] != nullptr;
+  return *pointers[is_version_2 ? 1 : 0];
+}
+
+bool make_writable(cl_icd_dispatch& table) {
+  const std::size_t offset = reinterpret_cast<std::uintptr_t>(&table) % getpagesize();
+  return mprotect(reinterpret_cast<char*>(&table) - offset, offset + sizeof table,
+                  PROT_READ | PROT_WRITE) == 0;
+}
+
+/// The table of an older driver ends before the entries of later versions.
+bool has_version(cl_device_id device, std::string_view least) {
+  cl_platform_id platform = nullptr;
+  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+  std::string version(1024, '\0');
+  clGetPlatformInfo(platform, CL_PLATFORM_VERSION, version.size(), version.data(), nullptr);
+  return version >= least;
+}
+
+}  // namespace
+
+void install(cl_device_id device) {
+  using icd = cl_icd_dispatch;
+  icd& table = table_of(device);
+  if (!make_writable(table)) return;
+  replace_all<work, &icd::clEnqueueNDRangeKernel, &icd::clEnqueueTask, &icd::clEnqueueNativeKernel,
+              &icd::clEnqueueReadBuffer, &icd::clEnqueueWriteBuffer, &icd::clEnqueueCopyBuffer,
+              &icd::clEnqueueFillBuffer, &icd::clEnqueueReadBufferRect,
+              &icd::clEnqueueWriteBufferRect, &icd::clEnqueueCopyBufferRect,
+              &icd::clEnqueueReadImage, &icd::clEnqueueWriteImage, &icd::clEnqueueCopyImage,
+              &icd::clEnqueueFillImage, &icd::clEnqueueCopyImageToBuffer,
+              &icd::clEnqueueCopyBufferToImage, &icd::clEnqueueMapBuffer, &icd::clEnqueueMapImage,
+              &icd::clEnqueueUnmapMemObject, &icd::clEnqueueMigrateMemObjects,
+              &icd::clEnqueueAcquireGLObjects, &icd::clEnqueueReleaseGLObjects>(table);
+  replace_all<synchronisation, &icd::clEnqueueMarkerWithWaitList,
+              &icd::clEnqueueBarrierWithWaitList>(table);
+  replace_all<queue_creation, &icd::clCreateCommandQueue>(table);
+  replace_all<extension_lookup, &icd::clGetExtensionFunctionAddressForPlatform>(table);
+  if (!has_version(device, "OpenCL 2.0")) return;
+  replace_all<queue_creation, &icd::clCreateCommandQueueWithProperties>(table);
+  replace_all<work, &icd::clEnqueueSVMFree, &icd::clEnqueueSVMMemcpy, &icd::clEnqueueSVMMemFill,
+              &icd::clEnqueueSVMMap, &icd::clEnqueueSVMUnmap>(table);
+  if (has_version(device, "OpenCL 2.1")) replace_all<work, &icd::clEnqueueSVMMigrateMem>(table);
+}
+
+std::uint64_t command_count() { return commands; }
+
+std::string unseen_function() {
+  const std::scoped_lock lock(mutex);
+  return unseen_name;
+}
+
+void set_awaited_queue(cl_command_queue queue) { awaited_queue = queue; }
+
+cl_int finish_other_queues() {
+  if (!has_other_queues) return CL_SUCCESS;
+  std::unique_lock lock(mutex);
+  std::vector<cl_command_queue> queues = std::exchange(used_queues, {});
+  // An unseen command may be on any queue, in this call and in all later ones.
+  has_other_queues = !unseen_name.empty();
+  if (has_other_queues) {
+    for (cl_command_queue queue : all_queues) clRetainCommandQueue(queues.emplace_back(queue));
+  }
+  lock.unlock();
+  // All start before the first wait, since one may wait for an event of another.
+  for (cl_command_queue queue : queues) clFlush(queue);
+  cl_int status = CL_SUCCESS;
+  for (cl_command_queue queue : queues) {
+    if (const cl_int own = clFinish(queue); status == CL_SUCCESS) status = own;
+    clReleaseCommandQueue(queue);
+  }
+  return status;
+}
+
+void keep_events() { keeps_events = true; }
+
+std::vector<cl_event> take_events() {
+  keeps_events = false;
+  const std::scoped_lock lock(mutex);
+  return std::exchange(events, {});
+}
+
+}  // namespace clgauge::command_watch

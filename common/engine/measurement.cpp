@@ -1,0 +1,95 @@
+#include "engine/measurement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/command_watch.hpp"
+#include "model/result_file.hpp"
+#include "support/statistics.hpp"
+#include "support/text.hpp"
+
+namespace clgauge {
+namespace {
+
+/// A call that is this much faster on right outputs than on poisoned ones skips its work.
+constexpr double suspicious_speedup = 2;
+
+double set_up(runner& runner, const row& row) {
+  runner.open(row);
+  const double seconds = runner.check_fresh_call();
+  runner.expect_meaningful_checks();
+  return seconds;
+}
+
+}  // namespace
+
+measurement::measurement(runner& runner, const row& row, const std::string& timer,
+                         const std::string& cache)
+    : runner_(runner), first_call_seconds_(set_up(runner, row)), stopwatch_(runner, timer, cache) {}
+
+model::sample measurement::time(const burst_limits& limits) {
+  const std::uint64_t commands_before = command_watch::command_count();
+  model::sample burst = stopwatch_.time(limits);
+  timed_calls_enqueued_ &= command_watch::command_count() - commands_before >= burst.calls;
+  fastest_call_seconds_ = std::min(fastest_call_seconds_, burst.seconds_per_call());
+  burst.counters = runner_.counters();
+  for (const auto& [name, value] : burst.counters) {
+    if (std::isfinite(value) && !model::is_entry_key(name)) continue;
+    throw std::invalid_argument(fmt::format(
+        "the counter '{}' {}", name,
+        std::isfinite(value) ? "has a name that result files use" : "is not a finite number"));
+  }
+  return burst;
+}
+
+void measurement::verify() {
+  runner_.check_outputs();
+  const double fresh_call_seconds = runner_.check_fresh_call();
+  runner_.check_inputs();
+  expect_device_work();
+  // Cold caches alone often explain this, so it only decides whether to look more closely.
+  if (fresh_call_seconds > suspicious_speedup * fastest_call_seconds_) {
+    expect_no_shortcut_on_right_outputs();
+  }
+}
+
+// Catches a result that was worked out while preparing, or that is remembered from an earlier call.
+void measurement::expect_device_work() const {
+  constexpr std::size_t least_nontrivial_size = 64;
+  const implementation_options& options = runner_.row().implementation->options;
+  const bool sees_all_commands =
+      command_watch::command_count() > 0 && command_watch::unseen_function().empty();
+  if (timed_calls_enqueued_ || !sees_all_commands || options.works_on_host ||
+      runner_.row().n < least_nontrivial_size || !runner_.problem().has_opencl_arrays()) {
+    return;
+  }
+  throw wrong_result(
+      "timed calls enqueued no OpenCL command, although the data are on the device, so the time is "
+      "not that of the work; if the host does it, set .works_on_host = true");
+}
+
+// The timed calls find the right answer of the call before in their outputs. Both kinds of call
+// here follow the same upload, so they differ in nothing but the outputs' values.
+void measurement::expect_no_shortcut_on_right_outputs() {
+  // An honest row passes in the first round or two. To fail, it would have to meet a slow spell in
+  // every call of one kind, and in under half of the other.
+  constexpr std::uint64_t rounds = 40;
+  std::vector<double> on_poisoned;
+  std::vector<double> on_right;
+  for (std::uint64_t round = 0; round < rounds; ++round) {
+    const bool is_right_first = scramble(round) % 2 == 0;
+    for (const bool is_right : {is_right_first, !is_right_first}) {
+      runner_.preset_outputs(is_right ? preset::expected : preset::poison);
+      (is_right ? on_right : on_poisoned).push_back(runner_.time_call());
+    }
+    if (std::ranges::min(on_poisoned) <= suspicious_speedup * median(on_right)) return;
+  }
+  throw wrong_result(fmt::format(
+      "the call skips work when its outputs are right already, as they are while it is timed: it "
+      "takes {} then, and {} on poisoned outputs",
+      format_seconds(median(on_right)), format_seconds(median(on_poisoned))));
+}
+
+}  // namespace clgauge

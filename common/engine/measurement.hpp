@@ -1,0 +1,40 @@
+#pragma once
+
+#include <limits>
+#include <string>
+
+#include "engine/stopwatch.hpp"
+
+namespace clgauge {
+
+/// One row from its set-up, through its timed calls, to the checks that make those times count.
+/// Members throw as the runner's do.
+class measurement {
+ public:
+  /// Sets `row` up and checks a first call.
+  measurement(runner& runner, const row& row, const std::string& timer, const std::string& cache);
+
+  /// It includes any kernel that the first call compiled.
+  double first_call_seconds() const { return first_call_seconds_; }
+
+  clgauge::stopwatch& stopwatch() { return stopwatch_; }
+
+  /// A burst of the stopwatch, with the implementation's counters.
+  model::sample time(const burst_limits& limits);
+
+  /// Checks what the last timed call left, one more call on poisoned outputs, and the inputs. It
+  /// also checks that the timed calls did the same work as a checked one.
+  void verify();
+
+ private:
+  void expect_device_work() const;
+  void expect_no_shortcut_on_right_outputs();
+
+  runner& runner_;
+  double first_call_seconds_;
+  clgauge::stopwatch stopwatch_;
+  double fastest_call_seconds_ = std::numeric_limits<double>::infinity();
+  bool timed_calls_enqueued_ = true;
+};
+
+}  // namespace clgauge

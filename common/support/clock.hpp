@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <ctime>
+
+namespace clgauge {
+
+/// Counts from its first reading, so that a double keeps every nanosecond.
+inline double wall_seconds() {
+  static const auto origin = std::chrono::steady_clock::now();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
+}
+
+inline double thread_cpu_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+}  // namespace clgauge

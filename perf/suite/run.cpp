@@ -1,0 +1,144 @@
+#include "suite/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <random>
+
+#include "model/partial_file.hpp"
+#include "suite/report/console.hpp"
+#include "suite/report/documents.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "worker/interrupt.hpp"
+#include "worker/progress_line.hpp"
+#include "worker/serve.hpp"
+#include "worker/supervisor.hpp"
+
+namespace clgauge::perf {
+namespace {
+
+/// The indices of the rows in the order in which they run: each once with all of its repetitions,
+/// or interleaved, once for each repetition.
+std::vector<std::size_t> order_of_turns(std::size_t rows, const library_options& library) {
+  std::vector<std::size_t> turns(rows * (library.is_interleaved ? library.repetitions : 1));
+  for (std::size_t turn = 0; turn < turns.size(); ++turn) turns[turn] = turn % rows;
+  if (library.is_interleaved) std::ranges::shuffle(turns, std::mt19937(std::random_device()()));
+  return turns;
+}
+
+/// One result for each row. `on_result` gets each as it ends, and returns whether to go on.
+std::vector<model::result> benchmark_rows(
+    worker::supervisor& supervisor, const library_options& library,
+    const std::function<bool(const model::result&)>& on_result) {
+  std::vector<model::result> results;
+  for (const model::row& row : supervisor.hello().rows) {
+    results.push_back({row, model::status::left_out, model::interrupted_reason});
+  }
+  std::vector<std::vector<model::sample>> samples(results.size());
+  const std::vector<std::size_t> turns = order_of_turns(results.size(), library);
+  try {
+    for (std::size_t turn = 0; turn < turns.size() && worker::interrupt_signal() == 0; ++turn) {
+      model::result& result = results[turns[turn]];
+      std::vector<model::sample>& so_far = samples[turns[turn]];
+      if (result.reason != model::interrupted_reason) continue;  // It failed in an earlier turn.
+      worker::show_progress(fmt::format("[{}/{}] {}", turn + 1, turns.size(), result.row.name));
+      const model::result part = supervisor.benchmark(
+          result.row, library.is_interleaved ? 1 : library.repetitions, so_far.empty());
+      so_far.insert(so_far.end(), part.samples.begin(), part.samples.end());
+      const bool is_verified = part.status == model::status::verified;
+      if (is_verified && std::ssize(so_far) < library.repetitions) continue;
+      result = part;
+      if (is_verified) result.samples = std::move(so_far);
+      worker::show_progress("");
+      if (!on_result(result)) break;
+    }
+  } catch (const worker::interrupted&) {
+    worker::show_progress("");  // The rows that have finished are still reported.
+  }
+  supervisor.stop_worker();
+  return results;
+}
+
+void save(const output_file& file, const std::string& content, model::partial_file& partial) try {
+  file.write(content);
+  partial.remove();
+} catch (const usage_error& error) {
+  if (partial.path().empty()) throw;
+  throw usage_error(fmt::format("{}; finished rows are in {}", error.what(),
+                                shell_quote(partial.path().string())));
+}
+
+}  // namespace
+
+int run_supervised(const options& options, const std::vector<std::string>& words) {
+  const library_options& library = options.library;
+  const known_failures excused = options.suite.read_known_failures();
+  std::optional<output_file> out;
+  if (!library.out.empty() && !library.lists_tests) out.emplace(library.out);
+  worker::catch_interrupts();
+  worker::supervisor supervisor(
+      worker::this_program_with(words),
+      options.suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+  const worker::hello& suite = supervisor.hello();
+  if (options.suite.lists_devices) {
+    print(stdout, suite.context.at(worker::device_list_key).get<std::string>() + "\n");
+    return exit_passed;
+  }
+  expect_rows(options, suite);
+  const json context = context_of_run(suite.context, library);
+  const console console(options, suite, excused);
+  console.print_start();
+  if (library.lists_tests) {
+    for (const model::row& row : suite.rows) print(stdout, row.name + name_suffix + "\n");
+    return exit_passed;
+  }
+
+  model::partial_file partial(library.out, context);
+  std::size_t finished = 0;
+  std::vector<model::result> results = benchmark_rows(supervisor, library, [&](const auto& result) {
+    ++finished;
+    if (out && !out->is_stream()) partial.add(result);
+    console.print_row(result);
+    return out || !has_lost_its_reader(stdout);
+  });
+  const std::vector<model::result> left_out = suite.left_out_results();
+  results.insert(results.begin(), left_out.begin(), left_out.end());
+
+  console.print_end(results);
+  if (library.format != "console") {
+    print(stdout, document(library.format, context, results, library.shown_style));
+  }
+  if (out && finished > 0) {
+    save(*out, document(library.out_format, context, results, library.saved_style), partial);
+  }
+  if (worker::interrupt_signal() != 0) throw worker::interrupted();
+  if (!out && has_lost_its_reader(stdout) && std::ferror(stdout) != 0) return 128 + SIGPIPE;
+  return exit_status(results, excused);
+}
+
+void expect_rows(const options& options, const worker::hello& suite) {
+  if (!suite.rows.empty()) return;
+  if (!suite.left_out.empty()) {
+    throw usage_error("nothing to run, since every row is left out:" + list_left_out(suite));
+  }
+  throw usage_error(
+      fmt::format("no row matches --benchmark_filter={} with these types and sizes; "
+                  "see --benchmark_list_tests and --list_operations",
+                  shell_quote(options.library.filter)));
+}
+
+int exit_status(const std::vector<model::result>& results, const known_failures& excused) {
+  const auto is_unexcused = [&](const model::result& result) {
+    return result.has_failed() && !excused.reason_for(result.row.name + name_suffix);
+  };
+  if (std::ranges::any_of(results, is_unexcused)) return exit_failed;
+  if (std::ranges::count(results, model::status::verified, &model::result::status) > 0) {
+    return exit_passed;
+  }
+  throw usage_error("no row was verified: each one was left out, or failed as known");
+}
+
+}  // namespace clgauge::perf

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "clgauge/device.hpp"
+#include "engine/feasibility.hpp"
+#include "suite/options.hpp"
+#include "worker/protocol.hpp"
+
+namespace clgauge::perf {
+
+/// The chosen device, and the rows that the flags select on it.
+class plan {
+ public:
+  /// Allocates nothing on the device. Throws usage_error.
+  explicit plan(const options& options);
+
+  const worker::hello& hello() const { return hello_; }
+
+  /// The row that `description` names, whether it was planned or not. Throws model::row_error if it
+  /// must be left out.
+  row row_for(const model::row& description);
+
+ private:
+  void add_row(const row& row, model::row description);
+  feasibility check(const row& row, const problem& problem, const model::row& description) const;
+
+  const options& options_;
+  device device_;
+  capacity room_;
+  worker::hello hello_;
+};
+
+}  // namespace clgauge::perf

@@ -1,0 +1,97 @@
+#include "suite/worker/row_service.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "clgauge/opencl_errors.hpp"
+#include "engine/device_choice.hpp"
+#include "engine/measurement.hpp"
+#include "suite/worker/fixture.hpp"
+#include "suite/worker/plan.hpp"
+#include "support/errors.hpp"
+
+namespace clgauge::perf {
+namespace {
+
+class row_service : public worker::service {
+ public:
+  explicit row_service(options chosen)
+      : options_(std::move(chosen)), runner_(options_.suite.dump_folder) {
+    if (options_.suite.lists_devices) return;
+    expect_perf_counters(options_.library.perf_counters);
+    plan_.emplace(options_);
+  }
+
+  worker::hello hello() override {
+    if (plan_) return plan_->hello();
+    return {.context = {{worker::device_list_key, list_devices()}}};
+  }
+
+  json answer(const json& request) override try {
+    const std::string verb = request.at("do");
+    if (verb == "benchmark") return benchmark(request);
+    if (verb == "open") return open(request);
+    if (!open_row_) throw std::logic_error("no row is open");
+    if (verb == "time") return time(request.at("calls"), request.at("seconds"));
+    if (verb != "close")
+      throw std::invalid_argument("this suite does not know the request " + verb);
+    open_row_->verify();
+    open_row_.reset();
+    return json::object();
+  } catch (const std::exception& error) {
+    open_row_.reset();
+    throw runner_.give_up(error);
+  }
+
+ private:
+  json benchmark(const json& request) {
+    const auto description = request.at("description").get<model::row>();
+    const library_options& library = options_.library;
+    open_row_.reset();
+    const std::vector<model::sample> samples = run_fixture(
+        runner_, plan_->row_for(description),
+        {description.timer, description.cache, request.at("repetitions"), library.length,
+         request.at("warms_up") ? library.warm_up_seconds : 0, !library.perf_counters.empty()});
+    return {{"bytes", runner_.problem().bytes()}, {"samples", samples}};
+  }
+
+  /// A row that this suite has listed keeps the seed of this suite's own flags.
+  model::row description_in(const json& request) const {
+    const std::string name = request.at("row");
+    const worker::hello& listed = plan_->hello();
+    const auto row = std::ranges::find(listed.rows, name, &model::row::name);
+    if (row != listed.rows.end()) return *row;
+    if (request.contains("description")) return request["description"];
+    throw std::invalid_argument("this suite has no such row");
+  }
+
+  json open(const json& request) {
+    const model::row description = description_in(request);
+    open_row_.reset();
+    open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache);
+    return {{"bytes", runner_.problem().bytes()}};
+  }
+
+  json time(std::uint64_t calls, double seconds) {
+    open_row_->stopwatch().wake_if_shorter_than(seconds / 4);
+    return open_row_->time({.calls = calls, .elapsed_seconds = seconds});
+  }
+
+  options options_;
+  std::optional<plan> plan_;
+  runner runner_;
+  std::optional<measurement> open_row_;
+};
+
+}  // namespace
+
+std::unique_ptr<worker::service> start_row_service(const std::string& program,
+                                                   const std::vector<std::string>& words) try {
+  std::optional<options> chosen = parse_options(program, words);
+  if (!chosen || chosen->runs_once) throw usage_error("these flags measure nothing");
+  return std::make_unique<row_service>(std::move(*chosen));
+} catch (const std::exception& error) {
+  throw usage_error(describe(error));
+}
+
+}  // namespace clgauge::perf

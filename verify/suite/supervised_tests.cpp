@@ -1,0 +1,163 @@
+#include "suite/supervised_tests.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "suite/device_tests.hpp"
+#include "support/text.hpp"
+#include "worker/interrupt.hpp"
+
+namespace clgauge::verify {
+namespace {
+
+constexpr int max_failures_per_test = 5;
+
+class supervised_test : public testing::Test {
+ public:
+  explicit supervised_test(std::function<void()> body) : body_(std::move(body)) {}
+  void TestBody() override { body_(); }
+
+ private:
+  std::function<void()> body_;
+};
+
+/// The tests that remain are reported as skipped, without a line on the console for each.
+void end_run_early() {
+  testing::GTEST_FLAG(fail_fast) = true;
+  testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
+  delete listeners.Release(listeners.default_result_printer());
+}
+
+}  // namespace
+
+supervised_tests::supervised_tests(const options& options, std::vector<std::string> words)
+    : options_(options), words_(std::move(words)), excused_(options.suite.read_known_failures()) {
+  std::size_t index = 0;
+  for (const device_test& test : device_tests(options)) {
+    const auto body = [this, index, name = test.suite + "." + test.name] { run_test(index, name); };
+    testing::RegisterTest(test.suite.c_str(), test.name.c_str(), nullptr, nullptr, __FILE__,
+                          __LINE__, [body] { return new supervised_test(body); });
+    ++index;
+  }
+}
+
+void supervised_tests::start_worker() try {
+  if (supervisor_) return;
+  const json& context =
+      supervisor_
+          .emplace(worker::this_program_with(words_),
+                   options_.suite.timeout_seconds.value_or(worker::default_timeout_seconds))
+          .hello()
+          .context;
+  std::printf("%s", fmt::format("Device: {} ({}, driver {})\n", context.value("device", ""),
+                                context.value("platform", ""), context.value("driver", ""))
+                        .c_str());
+} catch (const std::exception& error) {
+  shortfall_ = error.what();
+  end_run_early();
+  FAIL() << shortfall_;
+}
+
+bool supervised_tests::run() {
+  // The worker starts as part of the run, so that GoogleTest writes its report if that fails.
+  struct environment : testing::Environment {
+    explicit environment(supervised_tests& owner) : tests(owner) {}
+    void SetUp() override { tests.start_worker(); }
+    supervised_tests& tests;
+  };
+  testing::AddGlobalTestEnvironment(new environment(*this));
+  const bool has_failed = RUN_ALL_TESTS() != 0;
+  if (!supervisor_) return has_failed;
+  for (const std::string& line : excused_.tally(excused_rows_)) std::puts(line.c_str());
+  return has_failed;
+}
+
+void supervised_tests::run_test(std::size_t test, const std::string& gtest_name) try {
+  if (worker::interrupt_signal() != 0) throw worker::interrupted();
+  run_cases(test, gtest_name);
+} catch (const worker::interrupted& interruption) {
+  end_run_early();
+  FAIL() << interruption.what();
+} catch (const model::row_error& error) {
+  FAIL() << "while listing its cases: " << error.what();
+}
+
+case_result supervised_tests::check(std::size_t test, std::size_t index) try {
+  const json request{{"do", "check"}, {"test", test}, {"case", index}};
+  auto result = supervisor_->ask(request, worker::seconds_between_progress).get<case_result>();
+  // The device may be lost to that process.
+  if (result.status == model::status::device_error && result.known_defect.empty()) {
+    supervisor_->stop_worker();
+  }
+  return result;
+} catch (const model::row_error& error) {
+  return {error.status, error.what()};
+}
+
+std::string supervised_tests::excuse_for(const std::string& row_name, const case_result& result) {
+  if (const auto reason = excused_.reason_for(row_name + name_suffix)) {
+    excused_rows_.push_back(row_name + name_suffix);
+    return "known failure: " + *reason;
+  }
+  if (result.known_defect.empty() || options_.is_strict) return "";
+  return "known defect: " + result.known_defect;
+}
+
+std::string supervised_tests::reproducing_command(const std::string& gtest_name,
+                                                  const std::string& flags) const {
+  return fmt::format(
+      "{} --gtest_filter={} {}{}{}{}", shell_quote(options_.program), shell_quote(gtest_name),
+      flags, options_.suite.flags_to_reproduce(), options_.is_strict ? " --strict" : "",
+      options_.calls == options().calls ? "" : fmt::format(" --calls={}", options_.calls));
+}
+
+void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name) {
+  const std::vector<std::pair<std::string, std::string>> cases =
+      supervisor_->ask({{"do", "cases"}, {"test", test}}).at("cases");
+  std::map<std::string, std::string> first_case_by_excuse;
+  std::string dropped;
+  std::string why_none_ran = "no case is within the given sizes";
+  int verified = 0;
+  int failures = 0;
+  bool has_listed_pass = false;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const auto& [name, flags] = cases[index];
+    const case_result result = check(test, index);
+    const std::string message = fmt::format("{}: {}", name, result.reason);
+    if (result.status == model::status::verified) {
+      ++verified;
+      has_listed_pass = has_listed_pass || excused_.reason_for(name + name_suffix);
+    } else if (result.status == model::status::left_out) {
+      why_none_ran = result.reason;
+      if (result.lacks_memory) dropped += "left out " + message + "\n";
+      // What an implementation does not support is news only to someone who asked for it.
+      if (result.lacks_memory || !options_.suite.sizes.empty()) {
+        std::printf("left out %s\n", message.c_str());
+      }
+    } else if (const std::string excuse = excuse_for(name, result); !excuse.empty()) {
+      first_case_by_excuse.emplace(excuse, message);
+    } else {
+      ADD_FAILURE() << message << "\nreproduce: " << reproducing_command(gtest_name, flags);
+      const bool is_lost =
+          result.status == model::status::crashed || result.status == model::status::hung;
+      if (is_lost || ++failures == max_failures_per_test) break;
+    }
+  }
+  has_verified_a_case_ = has_verified_a_case_ || verified > 0;
+  if (!dropped.empty() && options_.is_strict) {
+    shortfall_ = "cases were left out for lack of memory, which --strict does not allow";
+  }
+  // A kernel that writes where it should not may have damaged the worker.
+  if (testing::Test::HasFailure()) return supervisor_->stop_worker();
+  std::string gaps = dropped;
+  for (const auto& [excuse, first_case] : first_case_by_excuse) {
+    gaps += fmt::format("{}\n  {}\n", excuse, first_case);
+  }
+  if (!gaps.empty()) GTEST_SKIP() << gaps;
+  if (verified == 0) GTEST_SKIP() << "left out: " << why_none_ran;
+  if (has_listed_pass) std::puts("passed, though listed as a known failure");
+}
+
+}  // namespace clgauge::verify

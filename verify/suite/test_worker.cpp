@@ -1,0 +1,100 @@
+#include "suite/test_worker.hpp"
+
+#include <boost/compute/platform.hpp>
+#include <optional>
+
+#include "clgauge/opencl_errors.hpp"
+#include "engine/device_choice.hpp"
+#include "engine/feasibility.hpp"
+#include "suite/device_tests.hpp"
+#include "support/errors.hpp"
+
+namespace clgauge::verify {
+namespace {
+
+/// A wrong result, or a count that OpenCL refuses. Any other error is the driver's.
+bool may_be_librarys_fault(const row& row, const std::exception& error) {
+  const auto* opencl = dynamic_cast<const compute::opencl_error*>(&error);
+  if (opencl == nullptr) return dynamic_cast<const wrong_result*>(&error) != nullptr;
+  const cl_int code = opencl->error_code();
+  // No device is too small for so few elements, so the library asked for a wrong amount.
+  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE) return row.n < 1024;
+  return code == CL_INVALID_GLOBAL_WORK_SIZE || code == CL_INVALID_BUFFER_SIZE ||
+         code == CL_INVALID_VALUE;
+}
+
+std::string known_defect_behind(const row& row, const std::exception& error) {
+  if (!may_be_librarys_fault(row, error)) return "";
+  for (const defect_list& cause_of : known_defects()) {
+    if (std::string cause = cause_of(row); !cause.empty()) return cause;
+  }
+  return "";
+}
+
+class test_service : public worker::service {
+ public:
+  explicit test_service(options chosen)
+      : options_(std::move(chosen)), tests_(device_tests(options_)) {
+    if (options_.suite.lists_devices) return;
+    device_.emplace(choose_device(options_.suite.device_choice), false, options_.suite.kernel_dir);
+  }
+
+  worker::hello hello() override {
+    if (!device_) return {.context = {{worker::device_list_key, list_devices()}}};
+    const compute::device& info = device_->info();
+    return {.context = {{"device", info.name()},
+                        {"platform", info.platform().name()},
+                        {"driver", info.driver_version()}}};
+  }
+
+  json answer(const json& request) override {
+    open_test(request.at("test"));
+    if (request.at("do") == "check") return check(cases_.at(request.at("case")));
+    json names = json::array();
+    for (const test_case& each : cases_) {
+      names.push_back(json::array({each.row.name(), each.row.flags()}));
+    }
+    return {{"cases", std::move(names)}};
+  }
+
+ private:
+  void open_test(std::size_t index) {
+    if (open_test_ == index) return;
+    runner_.emplace(options_.suite.dump_folder);  // Frees the last test's memory.
+    room_ = capacity::of(*device_);
+    cases_ = tests_.at(index).cases(*device_);
+    open_test_ = index;
+  }
+
+  case_result check(const test_case& each) try {
+    const row& row = each.row;
+    const feasibility fit = feasibility_of(row, *declare(row), room_);
+    if (!fit.why_not.empty()) return {model::status::left_out, fit.why_not, "", fit.lacks_memory};
+    each.check ? each.check(*runner_, row)
+               : runner_->verify(row, options_.calls, worker::report_progress);
+    return {};
+  } catch (const std::exception& error) {
+    const model::row_error ending = runner_->give_up(error);
+    return {ending.status, ending.what(), known_defect_behind(each.row, error)};
+  }
+
+  options options_;
+  std::vector<device_test> tests_;
+  std::optional<device> device_;
+  std::optional<std::size_t> open_test_;
+  std::vector<test_case> cases_;
+  capacity room_;
+  std::optional<runner> runner_;
+};
+
+}  // namespace
+
+CLGAUGE_DEFINE_JSON(case_result, status, reason, known_defect, lacks_memory)
+
+std::unique_ptr<worker::service> start_test_service(options chosen) try {
+  return std::make_unique<test_service>(std::move(chosen));
+} catch (const std::exception& error) {
+  throw usage_error(describe(error));
+}
+
+}  // namespace clgauge::verify
