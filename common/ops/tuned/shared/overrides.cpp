@@ -121,6 +121,10 @@ void expect_overrides_apply(const tuning& chosen, const std::vector<std::string>
   const auto is_used = [&](const std::string& name) {
     return std::ranges::count(used, name.substr(0, name.find('.'))) > 0;
   };
+  if (!chosen.overridden.empty() && std::ranges::none_of(chosen.overridden, is_used)) {
+    throw does_not_fit(fmt::format("--tuning has no effect on this row, which reads only: {}",
+                                   fmt::join(used, ", ")));
+  }
   const auto check = [&](const auto& families) {
     for (const auto& [family, member] : families) {
       if (is_used(family)) expect_shape_applies(chosen, family, chosen.*member);
