@@ -23,6 +23,23 @@ struct staging {
   pinned_bytes memory;
 };
 
+/// Gives `use` the `size` bytes from `offset` on, each window with its distance from the first: all
+/// at once where the host can reach them, else piece by piece through the staging memory.
+void for_each_window(const block_checker& checker, std::size_t offset, std::size_t size,
+                     block::access kind,
+                     const std::function<void(std::size_t, std::span<std::byte>)>& use) {
+  block& memory = checker.memory;
+  if (size == 0) return;
+  if (memory.in_place(offset, size, kind, [&](std::byte* all) { use(0, {all, size}); })) return;
+  const staging& stage = checker.device.shared<staging>();
+  for (std::size_t at = 0; at < size; at += stage.size) {
+    const std::span window(stage.memory.data(), std::min(stage.size, size - at));
+    if (kind == block::access::read) memory.read(offset + at, window);
+    use(at, window);
+    if (kind == block::access::overwrite) memory.write(offset + at, window);
+  }
+}
+
 struct differences {
   std::size_t count = 0;
   std::size_t first = 0;
@@ -147,12 +164,11 @@ std::optional<std::string> block_checker::compare(std::size_t first, bytes_view 
   const std::size_t start = block::guard_bytes + first * type.size;
   differences found;
   if (unordered.empty()) {
-    const staging& stage = device.shared<staging>();
-    for (std::size_t at = 0; at < expected.size(); at += stage.size) {
-      const bytes_view piece = expected.subspan(at, std::min(stage.size, expected.size() - at));
-      memory.read(start + at, {stage.memory.data(), piece.size()});
-      find_differences(*this, first + at / type.size, stage.memory.data(), piece, found);
-    }
+    for_each_window(*this, start, expected.size(), block::access::read,
+                    [&](std::size_t at, std::span<std::byte> got) {
+                      find_differences(*this, first + at / type.size, got.data(),
+                                       expected.subspan(at, got.size()), found);
+                    });
   } else {
     const host_bytes got = host_bytes::on_huge_pages(expected.size());
     memory.read(start, {got.data(), expected.size()});
@@ -175,17 +191,16 @@ std::optional<std::string> block_checker::compare(std::size_t first, bytes_view 
 }
 
 void block_checker::write_preset(preset values, std::size_t first, bytes_view expected) const {
-  const staging& stage = device.shared<staging>();
-  for (std::size_t at = 0; at < expected.size(); at += stage.size) {
-    const std::size_t count = std::min(stage.size, expected.size() - at);
-    for_each_piece(count / type.size, [&](std::size_t from, std::size_t to) {
+  const auto fill = [&](std::size_t at, std::span<std::byte> window) {
+    for_each_piece(window.size() / type.size, [&](std::size_t from, std::size_t to) {
       const bytes_view piece = expected.subspan(at + from * type.size, (to - from) * type.size);
-      std::byte* staged = stage.memory.data() + from * type.size;
-      values == preset::poison ? tolerance.poison(type, piece, staged)
-                               : void(std::ranges::copy(piece, staged));
+      std::byte* place = &window[from * type.size];
+      values == preset::poison ? tolerance.poison(type, piece, place)
+                               : void(std::ranges::copy(piece, place));
     });
-    memory.write(block::guard_bytes + first * type.size + at, {stage.memory.data(), count});
-  }
+  };
+  for_each_window(*this, block::guard_bytes + first * type.size, expected.size(),
+                  block::access::overwrite, fill);
 }
 
 void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt) {

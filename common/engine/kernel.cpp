@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -21,17 +22,33 @@ std::set<std::string_view>& own_kernels() {
   return texts;
 }
 
-bool holds_kernels(const std::filesystem::path& folder) {
-  return std::ranges::any_of(std::filesystem::directory_iterator(folder),
-                             [](const auto& file) { return file.path().extension() == ".cl"; });
+/// The .cl files in `folder` and its immediate subfolders, by name. Those at the top win.
+std::map<std::string, std::filesystem::path> kernels_in(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::map<std::string, fs::path> files;
+  for (fs::recursive_directory_iterator file(folder, fs::directory_options::skip_permission_denied);
+       file != fs::end(file); ++file) {
+    if (file.depth() == 1) file.disable_recursion_pending();
+    if (file->path().extension() != ".cl") continue;
+    fs::path& known = files[file->path().filename()];
+    if (known.empty() || file.depth() == 0) known = file->path();
+  }
+  return files;
 }
 
 /// In a user's suite the folder stands for the user's kernels alone, whose names may equal ours.
 /// In our own, it stands for those that it has.
-bool is_read_from(const std::filesystem::path& folder, const kernel_source& source) {
-  if (folder.empty()) return false;
-  if (!own_kernels().empty()) return own_kernels().contains(source.text);
-  return std::filesystem::exists(folder / source.file_name) || !holds_kernels(folder);
+std::string text_of(const kernel_source& source, const std::filesystem::path& folder) {
+  const std::string name(source.file_name);
+  if (folder.empty()) return std::string(source.text);
+  if (own_kernels().empty()) {
+    const auto files = kernels_in(folder);
+    if (files.contains(name)) return read_text_file(files.at(name), max_source_bytes);
+    if (!files.empty()) return std::string(source.text);
+  } else if (!own_kernels().contains(source.text)) {
+    return std::string(source.text);
+  }
+  return read_text_file(folder / name, max_source_bytes);
 }
 
 struct build_settings {
@@ -65,12 +82,9 @@ std::string program_text(const row& row, const std::vector<kernel_source>& sourc
   std::string text = fmt::format(
       "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n#define T {}\n",
       definition_of_t);
-  const std::filesystem::path& folder = row.device->kernel_dir();
   for (const kernel_source& source : sources) {
     text += fmt::format("#line 1 \"{}\"\n{}\n", source.file_name,
-                        is_read_from(folder, source)
-                            ? read_text_file(folder / source.file_name, max_source_bytes)
-                            : std::string(source.text));
+                        text_of(source, row.device->kernel_dir()));
   }
   return text;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/command_watch.hpp"
 #include "model/result_file.hpp"
@@ -34,6 +35,8 @@ model::sample measurement::time(const burst_limits& limits) {
   model::sample burst = stopwatch_.time(limits);
   timed_calls_enqueued_ &= command_watch::command_count() - commands_before >= burst.calls;
   fastest_call_seconds_ = std::min(fastest_call_seconds_, burst.seconds_per_call());
+  fresh_call_seconds_.reset();
+  if (std::exchange(is_poisoned_, false) && burst.calls == 1) fresh_call_seconds_ = burst.seconds;
   burst.counters = runner_.counters();
   for (const auto& [name, value] : burst.counters) {
     if (std::isfinite(value) && !model::is_entry_key(name)) continue;
@@ -44,9 +47,16 @@ model::sample measurement::time(const burst_limits& limits) {
   return burst;
 }
 
+void measurement::poison_for_last_call() {
+  runner_.check_outputs();
+  runner_.preset_outputs(preset::poison);
+  is_poisoned_ = true;
+}
+
 void measurement::verify() {
   runner_.check_outputs();
-  const double fresh_call_seconds = runner_.check_fresh_call();
+  const double fresh_call_seconds =
+      fresh_call_seconds_ ? *fresh_call_seconds_ : runner_.check_fresh_call();
   runner_.check_inputs();
   expect_device_work();
   // Cold caches alone often explain this, so it only decides whether to look more closely.

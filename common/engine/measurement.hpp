@@ -22,6 +22,10 @@ class measurement {
   /// A burst of the stopwatch, with the implementation's counters.
   model::sample time(const burst_limits& limits);
 
+  /// Before a last burst that will be a single long call. That call then runs on poisoned outputs,
+  /// which saves `verify` a call of its own.
+  void poison_for_last_call();
+
   /// Checks what the last timed call left, one more call on poisoned outputs, and the inputs. It
   /// also checks that the timed calls did the same work as a checked one.
   void verify();
@@ -34,6 +38,8 @@ class measurement {
   double first_call_seconds_;
   clgauge::stopwatch stopwatch_;
   double fastest_call_seconds_ = std::numeric_limits<double>::infinity();
+  bool is_poisoned_ = false;
+  std::optional<double> fresh_call_seconds_;  ///< Of the last burst, if that was one poisoned call.
   bool timed_calls_enqueued_ = true;
 };
 

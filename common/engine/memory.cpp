@@ -16,10 +16,18 @@ std::size_t with_guards(std::size_t element_bytes) {
   return element_bytes + 2 * block::guard_bytes;
 }
 
+void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
+  for_each_piece(bytes, [=](std::size_t first, std::size_t last) {
+    std::memcpy(to + first, from + first, last - first);
+  });
+}
+
 class opencl_block : public block {
  public:
   opencl_block(device& device, std::size_t element_bytes)
-      : queue_(device.queue()), whole_(with_guards(element_bytes), device.context()) {
+      : queue_(device.queue()),
+        whole_(with_guards(element_bytes), device.context()),
+        is_cpu_(device.is_cpu()) {
     // Kernels and Boost.Compute get a buffer that starts at element 0. OpenCL has no empty ones.
     buffer = compute::buffer(whole_.get_buffer())
                  .create_subbuffer(CL_MEM_READ_WRITE, guard_bytes,
@@ -27,7 +35,21 @@ class opencl_block : public block {
   }
 
   void write(std::size_t offset, std::span<const std::byte> bytes) override {
+    const auto copy = [&](std::byte* to) { copy_in_parallel(to, bytes.data(), bytes.size()); };
+    if (in_place(offset, bytes.size(), access::overwrite, copy)) return;
     queue_.enqueue_write_buffer(whole_.get_buffer(), offset, bytes.size(), bytes.data());
+  }
+
+  bool in_place(std::size_t offset, std::size_t size, access kind,
+                const std::function<void(std::byte*)>& use) override {
+    constexpr std::size_t least_worth_a_second_command = 1 << 20;
+    if (!is_cpu_ || size < least_worth_a_second_command) return false;
+    const cl_map_flags flags = kind == access::read ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
+    void* mapped = queue_.enqueue_map_buffer(whole_.get_buffer(), flags, offset, size);
+    use(static_cast<std::byte*>(mapped));
+    queue_.enqueue_unmap_buffer(whole_.get_buffer(), mapped);
+    opencl_memory.wait(queue_);
+    return true;
   }
 
   void read(std::size_t offset, std::span<std::byte> bytes) override {
@@ -43,6 +65,7 @@ class opencl_block : public block {
  private:
   compute::command_queue queue_;
   compute::vector<cl_uchar> whole_;
+  bool is_cpu_;
 };
 
 /// Its guard zones lie on the host, where nothing can touch them.
@@ -77,12 +100,6 @@ class unguarded_block : public block {
   std::map<std::size_t, std::vector<std::byte>> guards_;  ///< By their offsets.
 };
 
-void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
-  for_each_piece(bytes, [=](std::size_t first, std::size_t last) {
-    std::memcpy(to + first, from + first, last - first);
-  });
-}
-
 template <class Bytes>
 class host_block : public block {
  public:
@@ -97,6 +114,12 @@ class host_block : public block {
 
   void read(std::size_t offset, std::span<std::byte> bytes) override {
     copy_in_parallel(bytes.data(), whole_.data() + offset, bytes.size());
+  }
+
+  bool in_place(std::size_t offset, std::size_t /*size*/, access /*kind*/,
+                const std::function<void(std::byte*)>& use) override {
+    use(whole_.data() + offset);
+    return true;
   }
 
   // On this thread, so that the data are in the cache of the core that is timed.

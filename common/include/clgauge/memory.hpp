@@ -2,6 +2,7 @@
 
 #include <boost/compute/buffer.hpp>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -21,6 +22,15 @@ class block {
 
   /// Copies the first `bytes` of the elements of `source`, a block of the same memory space.
   virtual void copy_from(block& source, std::size_t bytes) = 0;
+
+  enum class access { read, overwrite };
+
+  /// Lets `use` work on `size` bytes where they lie, which saves a copy. Returns false, without
+  /// calling it, if the host cannot reach them cheaply.
+  virtual bool in_place(std::size_t /*offset*/, std::size_t /*size*/, access /*kind*/,
+                        const std::function<void(std::byte*)>& /*use*/) {
+    return false;
+  }
 
   std::byte* elements = nullptr;  ///< Null in OpenCL memory.
   compute::buffer buffer;         ///< The elements alone; null outside OpenCL memory.

@@ -36,7 +36,11 @@ class row_fixture : public benchmark::Fixture {
   using Fixture::TearDown;
 
   void SetUp(benchmark::State& /*state*/) override {
-    if (measurement_) return;  // All repetitions share the data.
+    // All repetitions share the data.
+    if (measurement_) {
+      if (is_before_last_long_call()) measurement_->poison_for_last_call();
+      return;
+    }
     measurement_.emplace(runner_, row_, settings_.timer, settings_.cache);
     // Short calls reach their pace only after a few. A long one has warmed up in the first check.
     const double min_seconds = settings_.length.seconds;
@@ -62,6 +66,13 @@ class row_fixture : public benchmark::Fixture {
   }
 
  private:
+  /// A call that takes this long is not changed by what the poisoning leaves in the caches.
+  bool is_before_last_long_call() const {
+    const model::sample& last = samples_.back();
+    return std::ssize(samples_) + 1 == settings_.repetitions && last.calls == 1 &&
+           last.seconds > 0.02;
+  }
+
   void keep_untimed_steps_out_of_counters(benchmark::State& state) {
     if (before_1_8<run> && measurement_->stopwatch().has_untimed_steps()) {
       throw model::row_error(model::status::left_out,

@@ -110,7 +110,7 @@ call build_sort(const row& row, const tuning& chosen, const compute::buffer& key
 
 implementation_options sort_options() {
   // Positions are counted in 32 bits, padding included.
-  return with_tuning({.max_elements = UINT32_MAX - (1 << 20), .scratch = 1.3},
+  return with_tuning({.max_elements = UINT32_MAX - (1 << 20), .scratch = 1.5},
                      [](const tuning& chosen) {
                        return std::vector{chosen.sort.bytes(), 2 * chosen.sort.bytes()};
                      });
