@@ -3,33 +3,36 @@
 
 examples:
   scripts/calibrate_gate.py false-alarms --gates 100
-  scripts/calibrate_gate.py planted --gates 20 --exact
+  scripts/calibrate_gate.py planted --slowdown 100 --busy
   scripts/calibrate_gate.py planted --slowdown 3 --threshold 2% -- --device=gpu
+  scripts/calibrate_gate.py bisect
   scripts/calibrate_gate.py stored RUNS/same-*.json
   scripts/calibrate_gate.py speed
 
-Flags after -- go to perf_suite. docs/gate-method.md holds the results.
+Flags after -- go to perf_suite; a --benchmark_filter among them replaces the experiment's rows.
+docs/gate-method.md holds the results.
 """
 
 import argparse
+import contextlib
 import itertools
 import json
 import os
 import random
 import shlex
-import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-RELAY = "--relay"
-WORKER_CHANNEL = 3
+ROOT = Path(__file__).resolve().parents[1]
+RELAY = Path(__file__).with_name("lib") / "slow_one_row.py"
 
 
 @dataclass
@@ -37,14 +40,10 @@ class Outcome:
     rows: list[dict[str, Any]]
     status: int
     seconds: float
+    output: str
 
     def is_slower(self, prefix: str = "") -> bool:
         return any(r["verdict"] == "slower" and r["name"].startswith(prefix) for r in self.rows)
-
-    def excludes_zero(self) -> bool:
-        return any(
-            r["interval"] and not r["interval"][0] <= 0 <= r["interval"][1] for r in self.rows
-        )
 
 
 @dataclass
@@ -63,51 +62,62 @@ class Experiment:
         rows = json.loads(report.read_text())["rows"] if report.exists() else []
         if not rows or any(row["verdict"] in ("failed", "missing") for row in rows):
             sys.exit(f"the gate did not compare every row:\n{result.stdout}{result.stderr}")
-        return Outcome(rows, result.returncode, seconds)
+        return Outcome(rows, result.returncode, seconds, result.stdout)
 
-    def run_gates(self, baseline: list[str], candidate: list[str], rows: list[str]) -> None:
-        options = self.options
-        suite = str(options.build / "perf_suite")
-        outcomes = []
-        for number in range(1, options.gates + 1):
-            outcome = self.gate(
-                "run",
-                f"--baseline={shlex.join([*baseline, suite])}",
-                f"--candidate={shlex.join([*candidate, suite])}",
-                f"--threshold={options.threshold}",
-                f"--time_limit={options.time_limit}",
-                *["--", "--types=int32", *rows, *self.suite_flags],
-            )
-            outcomes.append(outcome)
-            summary = ", ".join(
-                f"{row['verdict']} {row['change']:+.1%} ({row['candidate']['runs']} pairs)"
-                for row in outcome.rows
-            )
-            print(f"gate {number}, {outcome.seconds:.1f} s: {summary}", flush=True)
-        seconds = [outcome.seconds for outcome in outcomes]
-        print(f"red: {sum(outcome.is_slower() for outcome in outcomes)} of {len(outcomes)} gates")
-        print(f"an interval without zero: {sum(each.excludes_zero() for each in outcomes)} gates")
-        judged = [row for outcome in outcomes for row in outcome.rows]
-        print("rows:", dict(Counter(row["verdict"] for row in judged)))
-        change = statistics.median(row["change"] for row in judged)
-        pairs = statistics.median(row["candidate"]["runs"] for row in judged)
-        print(f"median row: {change:+.1%} after {pairs:g} pairs")
-        print(f"seconds a gate: median {statistics.median(seconds):.1f}, most {max(seconds):.1f}")
+    def suite(self, *rows: str) -> list[str]:
+        has_own_rows = any(flag.startswith("--benchmark_filter") for flag in self.suite_flags)
+        program = str(self.options.build / "perf_suite")
+        return [program, *([] if has_own_rows else rows), *self.suite_flags]
+
+    def run_gate(self, baseline: list[str], candidate: list[str]) -> Outcome:
+        flags = [f"--baseline={shlex.join(baseline)}", f"--candidate={shlex.join(candidate)}"]
+        flags.append(f"--threshold={self.options.threshold}")
+        if self.options.time_limit:
+            flags.append(f"--time_limit={self.options.time_limit}")
+        with busy_process() if self.options.busy else contextlib.nullcontext():
+            outcome = self.gate("run", *flags)
+        verdicts = dict(Counter(row["verdict"] for row in outcome.rows))
+        print(f"exit {outcome.status} after {outcome.seconds:.1f} s: {verdicts}", flush=True)
+        return outcome
 
     def false_alarms(self) -> None:
         rows = "--benchmark_filter=^(max_element|copy_on_device)/boost/"
-        self.run_gates([], [], [rows, "--sizes=2^12,2^16,2^20"])
-
-    def slowed_by(self, percent: int) -> list[str]:
-        """The words to put before a suite's command."""
-        if self.options.exact:
-            return [sys.executable, "-S", __file__, RELAY, str(1 + percent / 100)]
-        library = self.options.build / "libclgauge_faults.so"
-        return ["env", f"LD_PRELOAD={library}", f"CLGAUGE_FAULT=slow:{percent}"]
+        suite = self.suite(rows, "--types=int32", "--sizes=2^12,2^16,2^20")
+        summarize([self.run_gate(suite, suite) for _ in range(self.options.gates)])
 
     def planted(self) -> None:
-        rows = ["--benchmark_filter=^max_element/boost/", "--sizes=2^24"]
-        self.run_gates(self.slowed_by(0), self.slowed_by(self.options.slowdown), rows)
+        suite = self.suite("--benchmark_filter=max_element")
+        names = subprocess.check_output([*suite, "--benchmark_list_tests"], text=True).split()
+        random.shuffle(names)
+        outcomes, caught = [], 0
+        for name in itertools.islice(itertools.cycle(names), self.options.gates):
+            # Both sides get a relay, so that its cost is no difference between them.
+            baseline, candidate = (
+                [sys.executable, "-S", str(RELAY), name, str(scale), *suite]
+                for scale in (1, 1 + self.options.slowdown / 100)
+            )
+            outcomes.append(self.run_gate(baseline, candidate))
+            caught += outcomes[-1].is_slower(name)
+            [row] = [row for row in outcomes[-1].rows if row["name"] == name]
+            print(f"  {name}: {row['verdict']}, {row['change']:+.1%}, {row['candidate']['runs']} pairs")
+        print(f"the planted row was slower in {caught} of {len(outcomes)} gates")
+        summarize(outcomes)
+
+    def bisect(self) -> None:
+        rows = "--benchmark_filter=^(fma|launch)/", "--types=float32,int32", "--sizes=2^18"
+        suite = shlex.join([*self.suite(*rows), "--kernel_dir={}/built"])
+        build = "mkdir -p built && cpp fma.cl >/dev/null && cp fma.cl built"
+        found = 0
+        for _ in range(self.options.gates):
+            repository = Path(tempfile.mkdtemp(dir=self.scratch))
+            culprit = make_history(repository)
+            flags = f"--repository={repository}", f"--build={build}", f"--suite={suite}"
+            outcome = self.gate("bisect", "HEAD~31..HEAD", *flags)
+            is_named = f"The first bad commit: {culprit}" in outcome.output
+            found += is_named
+            change = outcome.rows[0]["change"]
+            print(f"named: {is_named}, {change:+.1%}, after {outcome.seconds:.1f} s", flush=True)
+        print(f"the commit was named in {found} of {self.options.gates} bisections")
 
     def scaled_copies(self, row: str, scale: float) -> dict[Path, Path]:
         copies = {}
@@ -180,22 +190,48 @@ def children_cpu_seconds() -> float:
     return times.children_user + times.children_system
 
 
-def relay(scale: float, suite: list[str]) -> None:
-    """Stands between perf_gate and a suite, and scales the times that the suite measures."""
-    gate = socket.socket(fileno=os.dup(WORKER_CHANNEL))
-    ours, theirs = socket.socketpair()
-    os.dup2(theirs.fileno(), WORKER_CHANNEL)
-    with subprocess.Popen(suite, pass_fds=[WORKER_CHANNEL]), ours, ours.makefile("rb") as answers:
-        theirs.close()
-        os.close(WORKER_CHANNEL)
-        requests = gate.makefile("rb")
-        for answer in map(json.loads, answers):
-            if "seconds" in answer:
-                answer["seconds"] *= scale
-            gate.sendall(json.dumps(answer).encode() + b"\n")
-            if not (request := requests.readline()):
-                break
-            ours.sendall(request)
+@contextlib.contextmanager
+def busy_process() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def summarize(outcomes: list[Outcome]) -> None:
+    rows = [row for outcome in outcomes for row in outcome.rows if row["change"] is not None]
+    seconds = [outcome.seconds for outcome in outcomes]
+    print(f"non-zero exits: {sum(each.status != 0 for each in outcomes)} of {len(outcomes)} gates")
+    print(f"inconclusive: {sum(row['verdict'] == 'inconclusive' for row in rows)} of {len(rows)} rows")
+    print(f"pairs a row: mean {statistics.mean(row['candidate']['runs'] for row in rows):.1f}")
+    print(f"seconds a gate: median {statistics.median(seconds):.1f}, most {max(seconds):.1f}")
+
+
+def make_history(repository: Path) -> str:
+    """32 commits: one slows a kernel, and the middle one does not build. Returns the former."""
+    git = ["git", "-C", str(repository), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "init", "--quiet"], check=True)
+    fast = (ROOT / "common/ops/fma.cl").read_text()
+    # 15% more steps. Multiplying by zero keeps them out of the result, but not out of the program.
+    store = "vstore16(a + b + c + d,"
+    slow = fast.replace(
+        store,
+        "const VECTOR(T) sum = a + b + c + d;\n"
+        "for (int step = 0; step < STEPS * 15 / 100; ++step) {\n"
+        "  a = a * factor + addend, b = b * factor + addend;\n"
+        "  c = c * factor + addend, d = d * factor + addend;\n"
+        "}\nvstore16(sum + (T)0 * (a + b + c + d),",
+    )
+    broken = 15
+    first_slow = random.choice([at for at in range(1, 32) if at not in (broken, broken + 1)])
+    for number in range(32):
+        kernel = slow if number >= first_slow else fast
+        (repository / "fma.cl").write_text("#error\n" if number == broken else kernel)
+        subprocess.run([*git, "add", "."], check=True)
+        subprocess.run([*git, "commit", "--quiet", "--allow-empty", f"-m{number}"], check=True)
+    culprit = f"HEAD~{31 - first_slow}"
+    return subprocess.check_output([*git, "rev-parse", culprit], text=True).strip()
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -205,22 +241,20 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--build",
         type=lambda folder: Path(folder).resolve(),
-        default=Path(__file__).resolve().parents[1] / "build",
-        help="the folder with perf_gate, perf_suite and libclgauge_faults.so",
+        default=ROOT / "build",
+        help="the folder with perf_gate and perf_suite",
     )
     experiments = parser.add_subparsers(dest="experiment", required=True)
     same = experiments.add_parser("false-alarms", help="run: a build against itself, six rows")
-    planted = experiments.add_parser("planted", help="run: max_element/boost at 2^24, slowed")
-    for live, gates, time_limit in (same, 100, "20s+"), (planted, 20, "36s"):
+    planted = experiments.add_parser("planted", help="run: one of max_element's 24 rows slowed")
+    for live, gates in (same, 100), (planted, 20):
         live.add_argument("--gates", type=int, default=gates)
         live.add_argument("--threshold", default="5%")
-        live.add_argument("--time_limit", default=time_limit)
-    planted.add_argument("--slowdown", type=int, default=10, help="in percent")
-    planted.add_argument(
-        "--exact",
-        action="store_true",
-        help="scale the measured times instead of delaying the driver, which busy cores prolong",
-    )
+        live.add_argument("--time_limit")
+        live.add_argument("--busy", action="store_true", help="beside a process that spins")
+    planted.add_argument("--slowdown", type=float, default=10, help="in percent")
+    bisect = experiments.add_parser("bisect", help="bisect: 32 commits, one of which slows fma")
+    bisect.add_argument("--gates", type=int, default=10)
     stored = experiments.add_parser("stored", help="compare: runs of one unchanged program")
     stored.add_argument("files", nargs="+", type=Path, help="in the order that they were run")
     stored.add_argument("--row", default="max_element/16777216", help="the start of a row to slow")
@@ -229,15 +263,13 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def main() -> None:
-    if sys.argv[1:2] == [RELAY]:
-        return relay(float(sys.argv[2]), sys.argv[3:])
     dashes = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options = parse(sys.argv[1:dashes])
     with tempfile.TemporaryDirectory() as scratch:
         experiment = Experiment(options, sys.argv[dashes + 1 :], Path(scratch))
         try:
             getattr(experiment, options.experiment.replace("-", "_"))()
-        except OSError as error:
+        except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(str(error))
 
 

@@ -35,7 +35,8 @@ supervisor::supervisor(std::vector<std::string> command, double timeout_seconds)
     : command_(std::move(command)), timeout_seconds_(timeout_seconds) {
   command_.emplace_back(worker_flag);
   try {
-    hello_ = start_worker();
+    process_ = std::make_unique<child_process>(command_);
+    hello_ = receive_hello();
   } catch (const row_error& error) {
     const bool is_lost = error.status == status::crashed || error.status == status::hung;
     throw usage_error((is_lost ? "while looking for the device, " : "") +
@@ -43,8 +44,16 @@ supervisor::supervisor(std::vector<std::string> command, double timeout_seconds)
   }
 }
 
-hello supervisor::start_worker() {
+void supervisor::launch_worker() try {
+  if (process_) return;
   process_ = std::make_unique<child_process>(command_);
+  is_hello_due_ = true;
+} catch (const usage_error& error) {
+  throw row_error(status::device_error, error.what());
+}
+
+hello supervisor::receive_hello() {
+  is_hello_due_ = false;
   const json first = receive(0, {});
   const int spoken = value_at<int>(first, "protocol");
   if (spoken != protocol_version) {
@@ -55,8 +64,8 @@ hello supervisor::start_worker() {
 }
 
 // Once a GPU is lost, the default device of a fresh process is the CPU.
-void supervisor::replace_worker() try {
-  json context = start_worker().context;
+void supervisor::check_replacement() try {
+  json context = receive_hello().context;
   for (const auto& [key, value] : hello_.context.items()) {
     if (context[key] == value) continue;
     throw usage_error(fmt::format("not run, since {} has changed from {} to {} during this run",
@@ -83,7 +92,8 @@ json supervisor::receive(double expected_seconds,
 
 json supervisor::ask(const json& request, double expected_seconds,
                      const std::function<void(const json&)>& on_progress) try {
-  if (!process_) replace_worker();
+  launch_worker();
+  if (is_hello_due_) check_replacement();
   process_->send_line(json_text(request));
   return receive(expected_seconds, on_progress);
 } catch (const row_error& error) {

@@ -40,17 +40,22 @@ class supervisor {
   json ask(const json& request, double expected_seconds = 0,
            const std::function<void(const json& progress)>& on_progress = {});
 
+  /// Starts the fresh worker that the next request would start, without waiting for it. A worker
+  /// dies with the thread that started it, so call this before making requests from another thread.
+  void launch_worker();
+
   /// Ends the worker. The next request starts a fresh one.
   void stop_worker() { process_.reset(); }
 
  private:
-  worker::hello start_worker();
-  void replace_worker();
+  worker::hello receive_hello();
+  void check_replacement();
   json receive(double expected_seconds, const std::function<void(const json&)>& on_progress);
 
   std::vector<std::string> command_;
   double timeout_seconds_;
   std::unique_ptr<child_process> process_;
+  bool is_hello_due_ = false;
   worker::hello hello_;
 };
 

@@ -1,12 +1,12 @@
 # Everything but the command line, so that the tests can link it. Includes point one way: data/ is
-# used by verdicts/, and both are used by stored/, live/ and report/.
+# used by verdicts/, and both are used by stored/, live/ and report/. bisect/ uses live/.
 file(GLOB gate_sources CONFIGURE_DEPENDS */*.cpp)
 add_library(clgauge_gate STATIC ${gate_sources})
 target_include_directories(clgauge_gate PUBLIC ..)
-target_link_libraries(clgauge_gate PUBLIC clgauge_worker)
+target_link_libraries(clgauge_gate PUBLIC clgauge_host clgauge_worker Threads::Threads)
 
 add_executable(perf_gate command_line.cpp flag_values.cpp main.cpp)
-target_link_libraries(perf_gate PRIVATE clgauge_gate CLI11::CLI11 Threads::Threads)
+target_link_libraries(perf_gate PRIVATE clgauge_gate CLI11::CLI11)
 
 set_target_properties(clgauge_gate perf_gate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 clgauge_optimise(1 clgauge_gate)

@@ -18,4 +18,10 @@ time_limit parse_time_limit(const std::string& text);
 /// The words of a command as a shell would split it, with `env` before any leading VAR=value.
 std::vector<std::string> parse_command(const std::string& flag, const std::string& text);
 
+/// The same for --suite, which must depend on the checkout: a bare path is taken to lie in it.
+std::vector<std::string> parse_suite_in_checkout(const std::string& text);
+
+/// The two revisions of "GOOD..BAD". As in git, one that is left out is HEAD.
+std::pair<std::string, std::string> parse_range(const std::string& text);
+
 }  // namespace clgauge::gate

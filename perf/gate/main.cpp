@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <chrono>
 #include <csignal>
 #include <future>
@@ -7,7 +9,9 @@
 #include "gate/report/escape.hpp"
 #include "gate/report/output_files.hpp"
 #include "gate/report/reports.hpp"
+#include "gate/report/wording.hpp"
 #include "gate/stored/stored_runs.hpp"
+#include "gate/stored/tracker_file.hpp"
 #include "gate/verdicts/comparability.hpp"
 #include "support/errors.hpp"
 #include "worker/interrupt.hpp"
@@ -65,10 +69,37 @@ int run_command(const stored_options& stored, const options& chosen) {
   };
   auto baseline = load(stored.baseline_files);
   auto candidate = load(stored.candidate_files);
-  const both_sides sides = merge_sides(baseline.get(), candidate.get(), allow_different_devices);
+  const both_sides sides =
+      merge_sides(baseline.get(), candidate.get(), stored.filters, allow_different_devices);
   require_common_row(sides, chosen.rules);
   result = judge(sides, unpaired_method(stored.noise), chosen.rules);
   return publish(result, files);
+}
+
+int run_command(const bisect_options& search, const options& chosen) {
+  bisection_result found;
+  const output_files files = reports_of(found.verdicts, chosen, {}, {});
+  worker::catch_interrupts();
+  found = bisect(search, chosen.rules);
+  std::string console = table_report(found.verdicts) + "\n";
+  for (const remark& line : found.conclusion) {
+    console += describe(std::vector{line}, printable) + "\n";
+    found.verdicts.notes.push_back(line);
+  }
+  for (const judged_row& row : found.verdicts.rows) {
+    if (found.exit_status != exit_failed || !row.fails_gate) continue;
+    console += fmt::format("  {} {}: {}\n", name_of(row.kind), printable(short_name(row.name)),
+                           describe(row, printable));
+  }
+  return files.write(console) ? found.exit_status : exit_could_not_run;
+}
+
+int run_command(const export_options& request, const options& /*chosen*/) {
+  json file;
+  output_files files(request.files);
+  files.add(request.out, [&file] { return json_text(file, 1) + "\n"; });
+  file = tracker_file(merge_runs(load_runs(request.files, "real_time", false)));
+  return files.write("") ? exit_passed : exit_could_not_run;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "gate/live/live_options.hpp"
+#include "gate/bisect/bisection.hpp"
 #include "gate/verdicts/rules.hpp"
 
 namespace clgauge::gate {
@@ -15,12 +15,19 @@ namespace clgauge::gate {
 struct stored_options {
   std::vector<std::string> baseline_files;
   std::vector<std::string> candidate_files;
+  row_filters filters;
   std::string metric;
   double noise = 0;  ///< The least spread between processes to assume, as a fraction.
 };
 
+/// For `perf_gate export`.
+struct export_options {
+  std::vector<std::string> files;
+  std::string out;
+};
+
 struct options {
-  std::variant<live_options, stored_options> command;
+  std::variant<live_options, stored_options, bisect_options, export_options> command;
   gate::rules rules;
   std::optional<std::string> known_failures_file;
   std::optional<std::string> markdown_file;

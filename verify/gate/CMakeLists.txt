@@ -2,7 +2,9 @@ if(NOT TARGET perf_gate)
   return()
 endif()
 
-add_executable(gate_tests statistics_test.cpp simulation_test.cpp)
+add_executable(gate_tests
+  live_simulation_test.cpp statistics_test.cpp stored_simulation_test.cpp time_plan_test.cpp)
+set_target_properties(gate_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(gate_tests PRIVATE clgauge_gate GTest::gtest_main)
 add_test(NAME gate_statistics COMMAND gate_tests)
 

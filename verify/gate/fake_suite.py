@@ -1,9 +1,12 @@
 """A suite that speaks common/worker/protocol.hpp and reports the times that it is told to.
 
 Each argument is ROW=SECONDS, or ROW=wrong, crash, hang, garble, huge (left out from the start) or
-unfit (left out when opened). FAKE_SCALE scales all times, FAKE_DEVICE names the device, and FAKE_LOG
-is a file that gets a line for each request. With that log, ROW=A~B gives A and B to one process
-after another in turn, and FAKE_LOSES_DEVICE gives all processes after the first pair another device.
+unfit (left out when opened). FAKE_SCALE scales all times, FAKE_DEVICE names the device, and
+FAKE_MEMORY_SHARE is how much of the memory each row needs.
+
+FAKE_LOG is a file that gets a line for each request, and one as a process ends. With that log,
+ROW=A~B gives A and B to one process after another in turn, and FAKE_LOSES_DEVICE gives all
+processes after the first pair another device.
 """
 
 import json
@@ -26,6 +29,7 @@ def greet(behaviours: dict[str, str]) -> None:
     keys = "operation", "implementation", "type", "problem"
     texts = dict.fromkeys(keys, "") | {"data_path": "link", "reproduce": "--sizes=1"}
     row = texts | {"n": 1, "bytes": 8, "items": 1, "flops": 0, "may_fit_in_cache": True}
+    row["memory_share"] = float(os.environ.get("FAKE_MEMORY_SHARE", 0))
     context = {"clgauge_schema": 1, "device": os.environ.get("FAKE_DEVICE", "fake")}
     if "FAKE_LOSES_DEVICE" in os.environ and " close " in LOG.read_text():
         context["device"] = "another"
@@ -75,6 +79,7 @@ def main() -> None:
                 behaviour = turn_of(row, rows[row])
             print(os.getpid(), request["do"], row, rows[row], file=log)
             say(answer(request["do"], behaviour))
+        print(os.getpid(), "end", file=log)
 
 
 if __name__ == "__main__":

@@ -40,33 +40,54 @@ TEST(statistics, sequential_boundary_matches_a_ratio_of_densities) {
   EXPECT_NEAR(sequential_critical_value(0.05, 100), 3.555483177, 1e-6);
 }
 
-TEST(paired_estimate, cancels_what_a_pair_shares) {
-  const estimate change = estimate_paired(row_with({1, 10, 100, 1000, 5}),
-                                          row_with({1.1, 12, 130, 1100, 6}), {0.01, 0.01});
-  const std::vector<double> logs{std::log(1.1), std::log(1.2), std::log(1.3), std::log(1.1),
-                                 std::log(1.2)};
-  EXPECT_NEAR(change.change(), std::pow(1.1 * 1.2 * 1.3 * 1.1 * 1.2, 0.2) - 1, 1e-12);
-  EXPECT_NEAR(change.half_width, 9.732226299 * standard_deviation(logs) / std::sqrt(5), 1e-6);
+/// With a baseline of one second in every pair.
+void add_row(both_sides& sides, const std::string& name, const std::vector<double>& ratios) {
+  sides.baseline.rows[name] = row_with(std::vector<double>(ratios.size(), 1));
+  sides.candidate.rows[name] = row_with(ratios);
 }
 
-TEST(paired_estimate, a_few_pairs_that_agree_perfectly_prove_nothing) {
-  row_result baseline;
-  row_result candidate;
+estimate estimate_row(const both_sides& sides, const std::string& name) {
+  return paired_estimator(sides)(sides.baseline.rows.at(name), sides.candidate.rows.at(name), 0.01);
+}
+
+TEST(paired_estimate, cancels_what_a_pair_shares) {
+  const estimate change = paired_estimator({})(row_with({1, 10, 100, 1000, 5}),
+                                               row_with({1.1, 12, 130, 1100, 6}), 0.01);
+  const std::vector<double> logs{std::log(1.1), std::log(1.2), std::log(1.3), std::log(1.1),
+                                 std::log(1.2)};
+  const double error = standard_deviation(logs) / std::sqrt(5);
+  EXPECT_NEAR(change.change(), std::pow(1.1 * 1.2 * 1.3 * 1.1 * 1.2, 0.2) - 1, 1e-12);
+  EXPECT_NEAR(change.margin.joint, 9.732226299 * error, 1e-6);
+  EXPECT_NEAR(change.margin.own, 2.776445105 * error, 1e-6);
+}
+
+TEST(paired_estimate, a_few_pairs_that_agree_perfectly_prove_no_slowdown) {
   for (std::size_t pairs = 1; pairs <= 4; ++pairs) {
-    baseline.add_sample({1, 1});
-    candidate.add_sample({1, 2});
-    const estimate change = estimate_paired(baseline, candidate, {0.01, 0.01});
-    EXPECT_EQ(classify(change, 0.05), verdict::inconclusive);
+    both_sides sides;
+    add_row(sides, "a", std::vector<double>(pairs, 2));
+    const estimate change = estimate_row(sides, "a");
+    EXPECT_EQ(need_for_pairs(change, 0.05), need::urgent);
     EXPECT_EQ(smallest_visible_slowdown(change, 0.05), std::nullopt);
-    EXPECT_EQ(processes_to_settle(change, 0.05, pairs), 5U);
+    EXPECT_EQ(processes_to_settle(change, 0.05), 5U);
   }
 }
 
-estimate between(double lower, double upper) {
-  estimate change;
-  change.log_ratio = (std::log1p(upper) + std::log1p(lower)) / 2;
-  change.half_width = std::log1p(upper) - change.log_ratio;
-  return change;
+TEST(paired_estimate, borrows_noise_but_never_less_than_a_row_shows) {
+  both_sides sides;
+  add_row(sides, "quiet", {0.995, 1.005});
+  EXPECT_EQ(classify(estimate_row(sides, "quiet"), 0.05), verdict::inconclusive);
+  for (int other = 0; other < 20; ++other) add_row(sides, std::to_string(other), {1.005, 0.995});
+  EXPECT_EQ(classify(estimate_row(sides, "quiet"), 0.05), verdict::same);
+
+  add_row(sides, "scattered pairs", {0.97, 1.03});
+  EXPECT_EQ(classify(estimate_row(sides, "scattered pairs"), 0.05), verdict::inconclusive);
+  sides.candidate.rows["quiet"].spreads = {0.04, 0.04};
+  EXPECT_EQ(classify(estimate_row(sides, "quiet"), 0.05), verdict::inconclusive);
+}
+
+estimate between(double lower, double upper, std::size_t pairs = 9) {
+  const double margin = (std::log1p(upper) - std::log1p(lower)) / 2;
+  return {std::log1p(upper) - margin, {margin, margin, 2 * margin}, pairs};
 }
 
 TEST(verdicts, follow_the_interval_and_the_threshold) {
@@ -78,13 +99,21 @@ TEST(verdicts, follow_the_interval_and_the_threshold) {
   EXPECT_EQ(classify(between(-0.12, -0.001), 0.05), verdict::faster);
 }
 
-TEST(verdicts, a_row_that_looks_faster_is_measured_further) {
-  EXPECT_EQ(classify(between(-0.5, 0.01), 0.05), verdict::same);
-  EXPECT_FALSE(is_settled(between(-0.5, 0.01), 0.05));
-  EXPECT_TRUE(is_settled(between(-0.05, 0.01), 0.05));
+TEST(verdicts, a_wide_threshold_still_rules_out_a_doubling) {
+  EXPECT_EQ(classify(between(0, 0.8), 0.9), verdict::inconclusive);
+  EXPECT_EQ(classify(between(0, 0.8), 2), verdict::same);
 }
 
-TEST(paired_bursts, disturbed_rounds_drop_out) {
+TEST(verdicts, say_which_rows_need_more_pairs) {
+  EXPECT_EQ(need_for_pairs(between(-0.05, 0.01), 0.05), need::none);
+  EXPECT_EQ(need_for_pairs(between(-0.5, 0.01), 0.05), need::wanted);
+  EXPECT_EQ(need_for_pairs(between(-0.07, 0.01, 2), 0.05), need::wanted);
+  EXPECT_EQ(need_for_pairs(between(-0.07, 0.01, 3), 0.05), need::none);
+  EXPECT_EQ(need_for_pairs(between(-0.05, 0.08), 0.05), need::wanted);
+  EXPECT_EQ(need_for_pairs(between(-0.05, 0.3), 0.05), need::urgent);
+}
+
+TEST(rounds, disturbed_rounds_drop_out) {
   const auto [baseline, candidate] = summarize_rounds({{{{2, 2.0}, {1, 1.1}}},
                                                        {{{1, 50.0}, {1, 1.1}}},
                                                        {{{1, 4.0}, {2, 8.8}}},
@@ -93,20 +122,18 @@ TEST(paired_bursts, disturbed_rounds_drop_out) {
   EXPECT_DOUBLE_EQ(candidate.seconds_per_call(), 2.2);
 }
 
-TEST(paired_bursts, converge_by_their_scatter_whichever_side_is_ahead) {
-  const auto rounds = [](std::size_t count, double ratio, double scatter) {
+TEST(rounds, their_error_follows_their_scatter_whichever_side_is_ahead) {
+  const auto error = [](std::size_t count, double ratio) {
     std::vector<burst_round> made;
     while (made.size() < count) {
-      made.push_back({{{1, 1.0}, {1, ratio * (made.size() % 2 == 0 ? 1 : 1 + scatter)}}});
+      made.push_back({{{1, 1.0}, {1, ratio * (made.size() % 2 == 0 ? 1 : 1.02)}}});
     }
-    return made;
+    return standard_error(made).value_or(0);
   };
-  for (const double ratio : {0.5, 1.0, 2.0}) {
-    EXPECT_FALSE(have_converged(rounds(7, ratio, 0)));
-    EXPECT_TRUE(have_converged(rounds(8, ratio, 0.005)));
-    EXPECT_FALSE(have_converged(rounds(8, ratio, 0.01)));
-    EXPECT_TRUE(have_converged(rounds(16, ratio, 0.01)));
-  }
+  EXPECT_EQ(error(1, 1), 0);
+  EXPECT_NEAR(error(2, 1), 0.01, 1e-3);
+  EXPECT_NEAR(error(8, 0.5), error(8, 2), 1e-12);
+  EXPECT_NEAR(error(100, 1), error(400, 1) * 2, 1e-4);
 }
 
 }  // namespace

@@ -18,7 +18,10 @@ def test_saved_sides_hold_true_bytes_and_make_a_report(gate, perf_gate):
     )
     assert result.returncode == 0, result.stdout + result.stderr
 
-    entry = json.loads(Path("new.json").read_text())["benchmarks"][0]
+    saved = json.loads(Path("new.json").read_text())
+    assert "caches" in saved["context"]
+    entry = saved["benchmarks"][0]
+    assert entry["parameters"]["n"] == 1000
     assert entry["bytes_per_second"] * entry["real_time"] / 1e9 == pytest.approx(8000)
     report = Path(__file__).parents[2] / "scripts/report.py"
     subprocess.run([sys.executable, report, "old.json", "new.json"], check=True)

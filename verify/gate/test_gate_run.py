@@ -56,33 +56,43 @@ def test_verdicts_and_saved_sides(gate):
     assert (stored.verdicts["c"], stored.verdicts["d"]) == ("faster", "failed")
 
 
-def test_bursts_alternate_in_random_order_and_every_process_verifies(gate, requests):
-    pairs = gate("run", *sides("a=1", "a=1.0")).rows["a"]["candidate"]["runs"]
-    bursts = [behaviour for _, step, _, behaviour in requests() if step == "time"]
-    assert set(zip(bursts[::2], bursts[1::2], strict=True)) == {("1", "1.0"), ("1.0", "1")}
+def test_bursts_alternate_and_every_process_verifies(gate, requests):
+    pairs = gate("run", *sides("a=1", "a=2")).rows["a"]["candidate"]["runs"]
+    bursts = [request[3] for request in requests() if request[1] == "time"]
+    assert all({*each} == {"1", "2"} for each in zip(bursts[::2], bursts[1::2], strict=True))
     assert len({pid for pid, step, *_ in requests() if step == "close"}) == 2 * pairs
+
+
+def test_a_row_that_fits_once_but_not_twice_is_run_in_turn(gate, requests):
+    result = gate("run", *sides("a=1", "a=2"), f"--candidate=FAKE_MEMORY_SHARE=0.6 {FAKE} a=2")
+    assert result.rows["a"]["change"] == pytest.approx(1) and result.verdicts == {"a": "slower"}
+    with_data = set()
+    for pid, step, *_ in requests():
+        with_data = with_data - {pid} if step == "end" else with_data | {pid}
+        assert len(with_data) <= 1
 
 
 def test_further_pairs_go_to_undecided_rows_only(gate, requests):
     result = gate("run", *sides("a=1 b=1", "a=1 b=0.98~1.02"))
     assert result.verdicts == {"a": "same", "b": "same"}
     quiet, noisy = (result.rows[name]["candidate"]["runs"] for name in "ab")
-    assert quiet == 5 < noisy
+    assert quiet == 2 < noisy
+    assert "2 rows; expect about" in result.stderr
 
 
 def test_the_time_limit_ends_a_row_that_noise_keeps_open(gate, requests):
-    result = gate("run", *sides("a=1", "a=0.01~100"), "--time_limit=1s", "--strict")
-    assert (result.returncode, result.verdicts) == (1, {"a": "inconclusive"})
+    result = gate("run", *sides("a=1", "a=0.01~100"), "--time_limit=0.5s")
+    assert (result.returncode, result.verdicts) == (2, {"a": "inconclusive"})
 
 
-def test_a_soft_limit_waits_until_each_row_could_fail(gate, requests):
-    result = gate("run", *sides("a=1 b=1", "a=2 b=0.01~100"), "--time_limit=1ms+")
-    assert (result.returncode, result.verdicts) == (1, {"a": "slower", "b": "inconclusive"})
-    assert "not ruled out for: b" in result.stdout
+def test_a_soft_limit_waits_until_a_doubling_is_ruled_out(gate, requests):
+    result = gate("run", *sides("a=1", "a=0.8~1.2"), "--time_limit=1ms+")
+    assert (result.returncode, result.verdicts) == (0, {"a": "inconclusive"})
+    assert result.rows["a"]["candidate"]["runs"] > 2
 
 
 def test_a_soft_limit_waits_for_a_row_that_looks_slower(gate, requests):
-    result = gate("run", *sides("a=1", "a=1.2~1.6~1.1"), "--time_limit=1ms+")
+    result = gate("run", *sides("a=1", "a=1.2~1.3~1.15"), "--time_limit=1ms+")
     assert (result.returncode, result.verdicts) == (1, {"a": "slower"})
 
 

@@ -55,3 +55,11 @@ def test_a_bad_revision_or_build_is_not_a_regression(run_script):
     Path("suite").unlink()
     result = run_script()
     assert result.returncode == 2 and "does not build" in result.stderr
+
+
+def test_bisects_with_the_projects_own_build(run_script):
+    for seconds in 2, 2.01:
+        set_suite_time(seconds)
+        git("commit", "-qam", f"takes {seconds} s")
+    result = run_script("--bisect", "HEAD~2..HEAD")
+    assert result.returncode == 1 and result.stdout.splitlines()[-2].endswith(" takes 2 s")

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <cstdlib>
+
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
 #include "support/row_pattern.hpp"
+#include "support/statistics.hpp"
 
 namespace clgauge::gate {
 
@@ -13,11 +17,19 @@ void row_result::add_sample(const model::sample& sample, std::optional<double> s
   spreads.push_back(spread);
 }
 
+std::vector<double> row_result::log_seconds() const {
+  std::vector<double> logs = seconds_per_call();
+  for (double& time : logs) time = std::log(time);
+  return logs;
+}
+
+double row_result::typical_seconds() const { return std::exp(mean(log_seconds())); }
+
 void side::set_context(const json& value) {
   if (!value.is_object()) throw usage_error("\"context\" is not an object");
   context = value;
   const std::string schema = context_text("clgauge_schema");
-  if (schema.empty() || schema == std::to_string(model::result_schema)) return;
+  if (schema.empty() || std::strtod(schema.c_str(), nullptr) == model::result_schema) return;
   throw usage_error(fmt::format(
       "its clgauge_schema is {}, and this perf_gate reads only {}; use a newer perf_gate", schema,
       model::result_schema));

@@ -13,7 +13,8 @@ namespace clgauge::gate {
 /// A row's result over all processes of one side. Repetitions inside a process are not independent,
 /// so each process gives one sample. A process that fails leaves the others' samples in place.
 struct row_result : model::result {
-  /// For each sample, how far the times inside its process scattered, as a fraction, if known.
+  /// For each sample, the noise inside its process as a fraction, if known: the spread of a file's
+  /// repetitions, or the standard error of a pair's rounds.
   std::vector<std::optional<double>> spreads{};
 
   /// A file gave a time of zero, as Google Benchmark does for a loop that was optimised away.
@@ -23,6 +24,11 @@ struct row_result : model::result {
   std::vector<remark> doubts{};
 
   void add_sample(const model::sample& sample, std::optional<double> spread = {});
+
+  /// The geometric mean. It needs a sample.
+  double typical_seconds() const;
+  std::vector<double> log_seconds() const;
+
   bool is_left_out() const { return status == model::status::left_out; }
   bool has_run() const { return status != model::status::verified || !samples.empty(); }
 };

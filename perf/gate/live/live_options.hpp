@@ -1,8 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
+
+#include "gate/data/row_filters.hpp"
 
 namespace clgauge::gate {
 
@@ -19,7 +23,9 @@ struct time_limit {
 struct live_options {
   std::array<std::string, 2> typed_commands;
   std::array<std::vector<std::string>, 2> commands;  ///< As words, with the suite's flags.
-  gate::time_limit time_limit;
+  row_filters filters;
+  std::set<std::string> only_rows;  ///< Empty for all rows.
+  std::optional<gate::time_limit> time_limit;
   double timeout_seconds = 0;
 };
 

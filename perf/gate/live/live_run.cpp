@@ -1,14 +1,14 @@
 #include "gate/live/live_run.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 
-#include "gate/report/escape.hpp"
+#include "gate/data/printable.hpp"
 #include "gate/verdicts/comparability.hpp"
+#include "host/host_context.hpp"
 #include "model/result_file.hpp"
+#include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 
@@ -18,16 +18,38 @@ namespace {
 /// A baseline that fails only now and then still shows whether the candidate is slower.
 constexpr int max_failed_attempts = 3;
 
-/// Ends a soft time limit for a row that no number of pairs would settle.
-constexpr std::size_t max_pairs_past_limit = 50;
+/// Below an eighth of the threshold, the error of a pair's rounds no longer delays a verdict.
+constexpr double good_error_per_threshold = 0.125;
+constexpr double usual_round_seconds = 0.1;
 
-side listed_side(const std::string& source, const worker::hello& hello) {
+side listed_side(const live_options& options, std::size_t index, const worker::hello& hello) {
   side listed;
-  listed.source = source;
+  listed.source = options.typed_commands.at(index);
   listed.set_context(hello.context);
   for (const model::row& row : hello.rows) listed.rows[row.name + name_suffix].row = row;
   for (const auto& [name, reason] : hello.left_out) listed.leave_out(name, reason);
   return listed;
+}
+
+both_sides chosen_rows(const live_options& options, const worker_pair& workers) {
+  both_sides sides{listed_side(options, baseline_index, workers.hello(baseline_index)),
+                   listed_side(options, candidate_index, workers.hello(candidate_index))};
+  pair_rows(options.filters, sides);
+  if (options.only_rows.empty()) return sides;
+  for (side* each : {&sides.baseline, &sides.candidate}) {
+    std::erase_if(each->rows,
+                  [&](const auto& row) { return !options.only_rows.contains(row.first); });
+  }
+  return sides;
+}
+
+/// In the suite's own order, in which neighbours share their data.
+std::vector<std::string> names_in(const worker::hello& hello) {
+  std::vector<std::string> names;
+  names.reserve(hello.rows.size() + hello.left_out.size());
+  for (const model::row& row : hello.rows) names.push_back(row.name + name_suffix);
+  for (const auto& row : hello.left_out) names.push_back(row.name + name_suffix);
+  return names;
 }
 
 row_result* find_row(side& results, const std::string& name) {
@@ -38,46 +60,92 @@ row_result* find_row(side& results, const std::string& name) {
 }  // namespace
 
 live_run::live_run(const live_options& options, const rules& rules)
-    : time_limit_(options.time_limit),
-      rules_(rules),
+    : rules_(rules),
       workers_(options),
-      sides_{listed_side(options.typed_commands[baseline_index], workers_.hello(baseline_index)),
-             listed_side(options.typed_commands[candidate_index], workers_.hello(candidate_index))},
-      alpha_(error_rates_for(sides_, rules)) {
+      sides_(chosen_rows(options, workers_)),
+      plan_(options.time_limit, count_common_rows(sides_)) {
   require_comparable(sides_.baseline, sides_.candidate, rules.allow_different_devices);
   require_common_row(sides_, rules);
 }
 
 void live_run::measure(const std::function<void(bool)>& on_progress) {
-  std::vector<std::string> undecided;
-  for (const model::row& row : workers_.hello(candidate_index).rows) {
-    undecided.push_back(row.name + name_suffix);
-  }
   try {
-    for (int pairs = 1; !undecided.empty(); ++pairs) {
-      for (const std::string& name : undecided) {
-        if (!has_time_for(name)) continue;
-        worker::show_progress(fmt::format("{:.0f} of {:g} s, pair {}, {} undecided: {}",
-                                          elapsed_seconds(), time_limit_.seconds, pairs,
-                                          undecided.size(), printable(short_name(name))));
-        if (!workers_.measure(rows_to_measure(name))) ++failed_attempts_[name];
-        on_progress(name == undecided.back());
+    for (int number = 1;; ++number) {
+      const std::vector<open_row> rows = plan_.next_pair(open_rows(), elapsed_.seconds());
+      if (rows.empty()) break;
+      // The first pair replaces the guesses by the rows' real costs.
+      if (number == 1 || (number == 2 && elapsed_.seconds() > 20)) {
+        worker::show_progress("");
+        print_error("perf_gate", plan_.forecast(rows, elapsed_.seconds()));
       }
+      measure_with_one_pair(rows, number, on_progress);
       workers_.stop();
-      std::erase_if(undecided, [&](const std::string& name) {
-        return rows_to_measure(name) == row_pair{} || !has_time_for(name);
-      });
     }
     has_finished_ = true;
   } catch (const worker::interrupted&) {
-    // The intervals hold wherever the run stops, so the finished pairs are still worth a report.
+    // The verdicts hold wherever the run stops, so the finished pairs are still worth a report.
     workers_.stop();
   }
   worker::show_progress("");
 }
 
+row_pair live_run::sides_to_run(const std::string& name) {
+  row_result* baseline = find_row(sides_.baseline, name);
+  row_result* candidate = find_row(sides_.candidate, name);
+  if (candidate == nullptr) return {};
+  const auto unless_run = [](row_result* row) {
+    return row == nullptr || row->has_run() ? nullptr : row;
+  };
+  // Whether the row fails or is left out on the baseline too is part of the answer.
+  if (candidate->status != model::status::verified) return {unless_run(baseline), nullptr};
+  // A row that has nothing to be compared with must still be right.
+  if (baseline == nullptr || (baseline->has_run() && baseline->samples.empty())) {
+    return {nullptr, unless_run(candidate)};
+  }
+  return progress_[name].failed_attempts < max_failed_attempts ? row_pair{baseline, candidate}
+                                                               : row_pair{};
+}
+
+std::vector<open_row> live_run::open_rows() {
+  const estimator estimate_of = paired_estimator(sides_);
+  const double alpha = alpha_per_row(sides_, rules_);
+  std::vector<open_row> rows;
+  for (const std::string& name : names_in(workers_.hello(candidate_index))) {
+    const auto [baseline, candidate] = sides_to_run(name);
+    const row_result* row = candidate != nullptr ? candidate : baseline;
+    if (row == nullptr) continue;
+    if (row->samples.empty()) {
+      rows.push_back({name, need::urgent, 0, guess_seconds(row->row)});
+      continue;
+    }
+    const need wish =
+        need_for_pairs(estimate_of(*baseline, *row, alpha), threshold_for(name, rules_));
+    if (wish != need::none)
+      rows.push_back({name, wish, row->samples.size(), progress_[name].last_seconds});
+  }
+  return rows;
+}
+
+void live_run::measure_with_one_pair(const std::vector<open_row>& rows, int number,
+                                     const std::function<void(bool)>& on_progress) {
+  const double max_seconds = plan_.max_round_seconds(rows, elapsed_.seconds());
+  for (const open_row& row : rows) {
+    if (!plan_.has_time_for(row, elapsed_.seconds())) continue;
+    worker::show_progress(fmt::format("{:.0f} of {:g} s, pair {}, {} undecided: {}",
+                                      elapsed_.seconds(), plan_.limit_seconds(), number,
+                                      rows.size(), printable(short_name(row.name))));
+    const round_limits limits{good_error_per_threshold * threshold_for(row.name, rules_),
+                              usual_round_seconds, max_seconds};
+    const stopwatch cost;
+    row_progress& progress = progress_[row.name];
+    if (!workers_.measure(sides_to_run(row.name), limits)) ++progress.failed_attempts;
+    progress.last_seconds = cost.seconds();
+    on_progress(&row == &rows.back());
+  }
+}
+
 judgement live_run::verdicts() const {
-  judgement result = judge(sides_, paired_method(), rules_);
+  judgement result = judge(sides_, paired_method(sides_), rules_);
   const auto& rows = sides_.candidate.rows;
   const auto not_run =
       std::ranges::count_if(rows, [](const auto& row) { return !row.second.has_run(); });
@@ -95,53 +163,27 @@ judgement live_run::verdicts() const {
 
 json live_run::result_file(std::size_t index) const {
   const side& measured = index == baseline_index ? sides_.baseline : sides_.candidate;
-  const worker::hello& hello = workers_.hello(index);
-  std::vector<model::result> results = hello.left_out_results();
-  for (const model::row& row : hello.rows) {
-    const row_result& measured_row = measured.rows.at(row.name + name_suffix);
-    model::result& result = results.emplace_back(static_cast<const model::result&>(measured_row));
+  // With filters, the baseline's rows are filed under the candidate's names.
+  std::map<std::string, model::result> by_own_name;
+  for (const auto& [name, row] : measured.rows) {
+    model::result& result = by_own_name[row.row.name + name_suffix] =
+        static_cast<const model::result&>(row);
     if (result.status != model::status::verified) result.samples.clear();
-    if (measured_row.has_run()) continue;
-    const row_result* candidate = sides_.candidate.find(row.name + name_suffix);
-    const bool was_due = candidate != nullptr && !candidate->has_run();
+    if (row.has_run()) continue;
     result.status = model::status::left_out;
-    result.reason = was_due ? model::interrupted_reason : "the candidate gave no time to compare";
+    result.reason = sides_.candidate.rows.contains(name) ? model::interrupted_reason
+                                                         : "the candidate has no such row";
   }
-  json context{{"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))}};
+  const worker::hello& hello = workers_.hello(index);
+  std::vector<model::result> results;
+  for (const std::string& name : names_in(hello)) {
+    if (by_own_name.contains(name)) results.push_back(by_own_name.at(name));
+  }
+  json context = perf::host_context();
   context.update(hello.context);
   context["executable"] = measured.source;
   if (!has_finished_) context["interrupted"] = true;
   return model::result_file(context, results);
-}
-
-row_pair live_run::rows_to_measure(const std::string& name) {
-  row_result* baseline = find_row(sides_.baseline, name);
-  row_result* candidate = find_row(sides_.candidate, name);
-  if (candidate->status != model::status::verified) return {};
-  if (baseline == nullptr || (baseline->has_run() && baseline->samples.empty())) {
-    // The row has nothing to be compared with, but must still be right.
-    return {nullptr, candidate->has_run() ? nullptr : candidate};
-  }
-  const bool is_done =
-      failed_attempts_[name] >= max_failed_attempts ||
-      (candidate->has_run() &&
-       is_settled(estimate_paired(*baseline, *candidate, alpha_), threshold_for(name, rules_)));
-  return is_done ? row_pair{} : row_pair{baseline, candidate};
-}
-
-bool live_run::has_time_for(const std::string& name) const {
-  if (elapsed_seconds() < time_limit_.seconds) return true;
-  if (!time_limit_.is_soft) return false;
-  const row_result& candidate = sides_.candidate.rows.at(name);
-  if (!candidate.has_run()) return true;
-  const estimate change = estimate_paired(sides_.baseline.rows.at(name), candidate, alpha_);
-  const double threshold = threshold_for(name, rules_);
-  return candidate.samples.size() < max_pairs_past_limit &&
-         (may_have_doubled(change, threshold) || change.change() > threshold);
-}
-
-double live_run::elapsed_seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
 }  // namespace clgauge::gate

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <string>
 
+#include "gate/live/time_plan.hpp"
 #include "gate/live/worker_pair.hpp"
 #include "gate/verdicts/judge.hpp"
 
@@ -19,26 +19,33 @@ class live_run {
 
   /// Spends pairs on the undecided rows until none is left, time is up or a signal arrives. Calls
   /// `on_progress` after each measurement, and says whether that was the last of its pair.
-  void measure(const std::function<void(bool ends_pair)>& on_progress);
+  void measure(const std::function<void(bool ends_pair)>& on_progress = [](bool) {});
 
   /// The verdicts so far.
   judgement verdicts() const;
+
+  const both_sides& sides() const { return sides_; }
 
   /// One side so far as a result file, with each process as one repetition.
   json result_file(std::size_t index) const;
 
  private:
-  row_pair rows_to_measure(const std::string& name);
-  bool has_time_for(const std::string& name) const;
-  double elapsed_seconds() const;
+  struct row_progress {
+    double last_seconds = 0;  ///< What its last measurement took.
+    int failed_attempts = 0;
+  };
 
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  time_limit time_limit_;
+  row_pair sides_to_run(const std::string& name);
+  std::vector<open_row> open_rows();
+  void measure_with_one_pair(const std::vector<open_row>& rows, int number,
+                             const std::function<void(bool)>& on_progress);
+
+  stopwatch elapsed_;
   const rules& rules_;
   worker_pair workers_;
   both_sides sides_;
-  error_rates alpha_;
-  std::map<std::string, int> failed_attempts_;
+  time_plan plan_;
+  std::map<std::string, row_progress> progress_;
   bool has_finished_ = false;
 };
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "support/statistics.hpp"
+
 namespace clgauge::gate {
 namespace {
 
@@ -13,16 +15,19 @@ double log_ratio(const burst_round& round) {
 
 }  // namespace
 
-bool have_converged(const std::vector<burst_round>& rounds) {
-  constexpr std::size_t min_rounds = 8;
-  constexpr double small_error = 0.003;  // Processes differ by more, even on a quiet GPU.
-  if (rounds.size() < min_rounds) return false;
+// Tukey's error of a trimmed mean: that of the values drawn in to its ends, over the share it
+// keeps.
+std::optional<double> standard_error(const std::vector<burst_round>& rounds) {
+  if (rounds.size() < 2) return std::nullopt;
   std::vector<double> ratios(rounds.size());
   std::ranges::transform(rounds, ratios.begin(), log_ratio);
   std::ranges::sort(ratios);
-  const std::size_t quarter = ratios.size() / 4;
-  const double middle_half = ratios[ratios.size() - 1 - quarter] - ratios[quarter];
-  return middle_half < small_error * std::sqrt(static_cast<double>(ratios.size()));
+  const std::size_t dropped = ratios.size() / 4;
+  const double lowest = ratios[dropped];
+  const double highest = ratios[ratios.size() - 1 - dropped];
+  for (double& ratio : ratios) ratio = std::clamp(ratio, lowest, highest);
+  return standard_deviation(ratios) * std::sqrt(static_cast<double>(ratios.size())) /
+         static_cast<double>(ratios.size() - 2 * dropped);
 }
 
 std::array<model::sample, 2> summarize_rounds(std::vector<burst_round> rounds) {

@@ -3,31 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
+#include <future>
 
-#include "gate/live/rounds.hpp"
+#include "gate/live/time_plan.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge::gate {
 namespace {
 
-using clock = std::chrono::steady_clock;
-using seconds = std::chrono::duration<double>;
-
 // A burst must be shorter than the swings of a shared machine, so that both sides meet the same.
-constexpr double burst_seconds = 0.004;
+constexpr double burst_seconds = 0.002;
 constexpr std::uint64_t max_burst_calls = 1'000'000;
 
-// Further rounds cannot remove what belongs to the process; that takes further pairs.
-constexpr std::size_t min_rounds = 2;
-constexpr std::size_t max_rounds = 32;
+// Fewer rounds cannot show their own scatter. More cannot remove what belongs to the process.
+constexpr std::size_t min_rounds_to_converge = 6;
+constexpr std::size_t max_rounds = 48;
 
-/// The dearer a pair is to set up, the more rounds it takes to get its worth out of it.
-seconds time_for_rounds(seconds set_up) { return std::max(seconds(0.4), 1.5 * set_up); }
+/// The dearer a row is to set up, the more a further pair would cost, and so the more rounds pay.
+constexpr double round_time_per_set_up_time = 0.7;
 
 worker::supervisor start_suite(const live_options& options, std::size_t index) try {
   worker::supervisor suite(options.commands.at(index), options.timeout_seconds);
-  side().set_context(suite.hello().context);
+  side().set_context(suite.hello().context);  // Refuses a later schema.
   return suite;
 } catch (const usage_error& error) {
   throw usage_error(fmt::format("the {} ({}) cannot run: {}",
@@ -35,54 +32,115 @@ worker::supervisor start_suite(const live_options& options, std::size_t index) t
                                 options.typed_commands.at(index), error.what()));
 }
 
+/// Each suite budgets the whole memory for itself. One of release 0.1.0 states no share.
+bool fits_twice(const row_pair& rows) {
+  return std::ranges::all_of(
+      rows, [](const row_result* row) { return row == nullptr || row->row.memory_share <= 0.5; });
+}
+
+/// Runs one side's `action`, unless it takes no part. An error becomes the row's status.
+bool succeeds(row_result* row, const std::function<void()>& action) try {
+  if (row != nullptr) action();
+  return true;
+} catch (const model::row_error& error) {
+  row->status = error.status;
+  row->reason = error.what();
+  return false;
+}
+
+/// For untimed steps, which may overlap.
+bool both_at_once(const row_pair& rows, std::array<std::size_t, 2> order,
+                  const std::function<void(std::size_t)>& step) {
+  const auto start = [&](std::size_t index) {
+    return std::async(std::launch::async,
+                      [&, index] { return succeeds(rows[index], [&] { step(index); }); });
+  };
+  auto first = start(order[0]);
+  auto second = start(order[1]);
+  const bool has_first_succeeded = first.get();
+  return second.get() && has_first_succeeded;
+}
+
 }  // namespace
 
 worker_pair::worker_pair(const live_options& options)
     : suites_{start_suite(options, baseline_index), start_suite(options, candidate_index)} {}
 
-bool worker_pair::measure(const row_pair& rows) {
-  const auto start = clock::now();
-  const auto open = [&](std::size_t at) { rows[at]->row.bytes = suites_[at].open(rows[at]->row); };
-  if (!on_each(rows, open)) return false;
+bool worker_pair::measure(const row_pair& rows, const round_limits& limits) {
+  const std::vector<burst_round> rounds =
+      fits_twice(rows) ? run_side_by_side(rows, limits) : run_in_turn(rows, limits);
+  if (rounds.empty()) {
+    stop();  // The other side may still have the row open.
+    return false;
+  }
+  const auto samples = summarize_rounds(rounds);
+  for (const std::size_t index : {baseline_index, candidate_index}) {
+    if (rows[index] != nullptr) rows[index]->add_sample(samples[index], standard_error(rounds));
+  }
+  return true;
+}
 
-  const bool is_alone = rows[baseline_index] == nullptr || rows[candidate_index] == nullptr;
-  const auto enough = clock::now() + time_for_rounds(clock::now() - start);
+std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
+                                                       const round_limits& limits) {
+  const stopwatch set_up;
+  const auto order = random_order();
+  // A worker dies with the thread that started it, so this thread must.
+  for (const std::size_t at : order) {
+    if (!succeeds(rows[at], [&] { suites_[at].launch_worker(); })) return {};
+  }
+  const auto open = [&](std::size_t at) { rows[at]->row.bytes = suites_[at].open(rows[at]->row); };
+  if (!both_at_once(rows, order, open)) return {};
+
+  const double seconds = std::min(
+      limits.max_seconds, std::max(limits.seconds, round_time_per_set_up_time * set_up.seconds()));
+  const stopwatch timing;
   std::vector<burst_round> rounds;
+  const auto has_converged = [&] {
+    return rounds.size() >= min_rounds_to_converge && standard_error(rounds) < limits.good_error;
+  };
   do {
     burst_round& round = rounds.emplace_back();
-    const auto time = [&](std::size_t at) {
-      round[at] = suites_[at].time(max_burst_calls, burst_seconds);
-      if (is_alone) round[1 - at] = round[at];
-    };
-    if (!on_each(rows, time)) return false;
-  } while (!is_alone &&
-           (rounds.size() < min_rounds ||
-            (rounds.size() < max_rounds && clock::now() < enough && !have_converged(rounds))));
+    // In the same order each round, so that every burst follows one of the other side.
+    for (const std::size_t at : order) {
+      const auto time = [&] {
+        round[at] = suites_[at].time(max_burst_calls, burst_seconds);
+        if (rows[1 - at] == nullptr) round[1 - at] = round[at];
+      };
+      if (!succeeds(rows[at], time)) return {};
+    }
+  } while (timing.seconds() < seconds && rounds.size() < max_rounds && !has_converged());
 
-  if (!on_each(rows, [&](std::size_t at) { suites_[at].close(); })) return false;
-  const auto samples = summarize_rounds(std::move(rounds));
-  return on_each(rows, [&](std::size_t at) { rows[at]->add_sample(samples[at]); });
+  if (!both_at_once(rows, order, [&](std::size_t at) { suites_[at].close(); })) return {};
+  return rounds;
+}
+
+std::vector<burst_round> worker_pair::run_in_turn(const row_pair& rows,
+                                                  const round_limits& limits) {
+  std::vector<burst_round> rounds;
+  for (const std::size_t at : random_order()) {
+    if (rows[at] == nullptr) continue;
+    stop();  // A worker keeps the data of its last row.
+    row_pair alone{};
+    alone[at] = rows[at];
+    const std::vector<burst_round> own = run_side_by_side(alone, limits);
+    if (own.empty()) return {};
+    if (rounds.empty()) rounds = own;
+    rounds.resize(std::min(rounds.size(), own.size()));
+    for (std::size_t round = 0; round < rounds.size(); ++round) rounds[round][at] = own[round][at];
+  }
+  stop();
+  return rounds;
 }
 
 void worker_pair::stop() {
-  for (worker::supervisor& suite : suites_) suite.stop_worker();
+  // Some drivers take most of a second to shut down.
+  const auto other = std::async(std::launch::async, [&] { suites_[0].stop_worker(); });
+  suites_[1].stop_worker();
 }
 
-bool worker_pair::on_each(const row_pair& rows, const std::function<void(std::size_t)>& step) {
-  bool all_succeeded = true;
+std::array<std::size_t, 2> worker_pair::random_order() {
   const std::size_t first = coin_() % 2;
-  for (const std::size_t index : {first, 1 - first}) {
-    try {
-      if (rows[index] != nullptr) step(index);
-    } catch (const model::row_error& error) {
-      rows[index]->status = error.status;
-      rows[index]->reason = error.what();
-      all_succeeded = false;
-    }
-  }
-  // The other side may still have the row open, and must not outlive its partner.
-  if (!all_succeeded) stop();
-  return all_succeeded;
+  return {first, 1 - first};
 }
 
 }  // namespace clgauge::gate

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <random>
 
 #include "gate/data/side.hpp"
 #include "gate/live/live_options.hpp"
+#include "gate/live/rounds.hpp"
 #include "worker/supervisor.hpp"
 
 namespace clgauge::gate {
@@ -13,8 +13,14 @@ namespace clgauge::gate {
 /// A row as each side has it. A side that takes no part is null.
 using row_pair = std::array<row_result*, 2>;
 
-/// A worker of each side, alive at the same time. Whatever both do, they do in random order, so
-/// that going first favours neither. Members may throw `worker::interrupted`.
+/// When the rounds of one measurement may end.
+struct round_limits {
+  double good_error;   ///< A standard error that more rounds need not improve on.
+  double seconds;      ///< To spend, or more on a row that is slow to set up.
+  double max_seconds;  ///< To spend however slow it is.
+};
+
+/// A worker of each side, alive at the same time. Members may throw `worker::interrupted`.
 class worker_pair {
  public:
   /// Throws usage_error if a side cannot start.
@@ -25,13 +31,17 @@ class worker_pair {
   /// Times alternating bursts of a row, verifies it, and adds a sample to each side. If a side
   /// fails or leaves the row out, that becomes its status and neither gets a sample. Returns
   /// whether they did get one.
-  bool measure(const row_pair& rows);
+  bool measure(const row_pair& rows, const round_limits& limits);
 
   /// The next measurement gets fresh workers.
   void stop();
 
  private:
-  bool on_each(const row_pair& rows, const std::function<void(std::size_t index)>& step);
+  /// Empty after a failure, as is the next.
+  std::vector<burst_round> run_side_by_side(const row_pair& rows, const round_limits& limits);
+  std::vector<burst_round> run_in_turn(const row_pair& rows, const round_limits& limits);
+
+  std::array<std::size_t, 2> random_order();
 
   std::array<worker::supervisor, 2> suites_;
   std::mt19937 coin_{std::random_device{}()};

@@ -2,10 +2,9 @@
 
 #include <string>
 
-namespace clgauge::gate {
+#include "gate/data/printable.hpp"
 
-/// Valid UTF-8 on one line, with nothing that a terminal would obey or XML forbids.
-std::string printable(const std::string& text);
+namespace clgauge::gate {
 
 /// For an element's text or an attribute in double quotes.
 std::string xml_text(const std::string& text);

@@ -15,7 +15,6 @@ json json_of(const side_time& time) {
 }
 
 json json_of(const judged_row& row) {
-  const bool bounded = row.change && row.change->is_bounded();
   return {{"name", row.name},
           {"verdict", name_of(row.kind)},
           {"fails_gate", row.fails_gate},
@@ -24,7 +23,7 @@ json json_of(const judged_row& row) {
           {"baseline", json_of(row.baseline)},
           {"candidate", json_of(row.candidate)},
           {"change", row.change ? json(row.change->change()) : json()},
-          {"interval", bounded ? json{row.change->lower(), row.change->upper()} : json()},
+          {"interval", or_null(row.interval)},
           {"smallest_visible_slowdown", or_null(row.visible_slowdown)},
           {"runs_to_settle", or_null(row.processes_needed)},
           {"note", describe(row.notes, printable)}};
@@ -39,6 +38,7 @@ std::string json_report(const judgement& result) {
                 {"baseline", result.baseline_source},
                 {"candidate", result.candidate_source},
                 {"confidence", result.confidence},
+                {"row_confidence", or_null(result.row_confidence)},
                 {"notes", json::array()},
                 {"rows", json::array()}};
   for (const remark& note : result.notes) {

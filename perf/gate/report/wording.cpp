@@ -14,9 +14,9 @@ std::string percent(double fraction) {
   return fraction > 99.99 ? ">+9999%" : fmt::format("{:+.1f}%", 100 * fraction);
 }
 
-std::string interval(const estimate& change) {
-  if (!change.is_bounded()) return "unbounded";
-  return fmt::format("[{}, {}]", percent(change.lower()), percent(change.upper()));
+std::string interval(const judged_row& row) {
+  if (!row.interval) return "unbounded";
+  return fmt::format("[{}, {}]", percent(row.interval->first), percent(row.interval->second));
 }
 
 std::string duration(const side_time& time) {
@@ -31,7 +31,7 @@ table_line cells_of(const judged_row& row, quoting quote) {
           duration(row.baseline),
           duration(row.candidate),
           row.change ? percent(row.change->change()) : "-",
-          row.change ? interval(*row.change) : "-",
+          row.change ? interval(row) : "-",
           fmt::format("{}+{}", row.baseline.processes, row.candidate.processes),
           describe(row.notes, quote)};
 }
@@ -41,7 +41,7 @@ std::string describe(const judged_row& row, quoting quote) {
   if (row.change) {
     notes.insert(notes.begin(),
                  remark{fmt::format("{} {}, threshold {:g}%", percent(row.change->change()),
-                                    interval(*row.change), 100 * row.threshold)});
+                                    interval(row), 100 * row.threshold)});
   }
   return describe(notes, quote);
 }
@@ -76,7 +76,11 @@ std::string headline(const judgement& result, quoting quote) {
 std::vector<std::string> preamble(const judgement& result, quoting quote) {
   std::vector<std::string> lines{
       "baseline: " + quote(result.baseline_source), "candidate: " + quote(result.candidate_source),
-      fmt::format("confidence: {:g}% for all intervals together", 100 * result.confidence)};
+      result.row_confidence
+          ? fmt::format("confidence: {:g}% for all slower and faster rows together, {:g}% for each "
+                        "other row",
+                        100 * result.confidence, 100 * *result.row_confidence)
+          : fmt::format("confidence: {:g}% for all intervals together", 100 * result.confidence)};
   for (const remark& note : result.notes) {
     lines.push_back("note: " + describe(std::vector{note}, quote));
   }

@@ -84,8 +84,10 @@ class row_entries {
       skip_reason_ = text_at(entry, "skip_message", "no message");
     } else if (aggregate.empty()) {
       repetitions_.push_back(seconds_of(entry, metric));
+      add_cpu_time(entry);
     } else if (aggregate == "mean" || aggregate == "median" || aggregate == "stddev") {
       aggregates_[aggregate] = seconds_of(entry, metric);
+      if (aggregate == "median") add_cpu_time(entry);
     }
   }
 
@@ -101,7 +103,7 @@ class row_entries {
     const double seconds = typical_time(name);
     // The bounds keep ratios and squares of times finite.
     if (seconds > 1e-30 && seconds < 1e30) {
-      row.add_sample({1, seconds}, spread(seconds));
+      row.add_sample({1, seconds, cpu_times_.empty() ? 0 : median(cpu_times_)}, spread(seconds));
     } else {
       row.has_zero_time = seconds == 0;
       row.reason = fmt::format("its time is {:g} s", seconds);
@@ -110,6 +112,11 @@ class row_entries {
   }
 
  private:
+  void add_cpu_time(const json& entry) {
+    if (entry.value("cpu_time", json()).is_number())
+      cpu_times_.push_back(seconds_of(entry, "cpu_time"));
+  }
+
   double typical_time(const std::string& name) const {
     const auto bad = std::ranges::find_if(repetitions_, [](double time) { return !(time >= 0); });
     if (bad != repetitions_.end()) return *bad;
@@ -130,6 +137,7 @@ class row_entries {
   row_result result_;
   std::optional<std::string> skip_reason_;
   std::vector<double> repetitions_;
+  std::vector<double> cpu_times_;  ///< Only passed on to trackers.
   std::map<std::string, double> aggregates_;
 };
 

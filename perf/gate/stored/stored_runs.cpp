@@ -94,16 +94,17 @@ side merge_runs(const std::vector<side>& runs) {
 }
 
 both_sides merge_sides(const std::vector<side>& baseline, const std::vector<side>& candidate,
-                       bool allow_different_devices) {
+                       const row_filters& filters, bool allow_different_devices) {
   both_sides sides{merge_runs(baseline), merge_runs(candidate)};
   for (const side& before : baseline) {
     for (const side& after : candidate) {
       require_comparable(before, after, allow_different_devices);
-      if (!is_same_run(before, after)) continue;
+      if (filters.baseline != filters.candidate || !is_same_run(before, after)) continue;
       sides.candidate.doubts.push_back(
           {"one run is on both sides", fmt::format("{} and {}", before.source, after.source)});
     }
   }
+  pair_rows(filters, sides);
   return sides;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/data/side.hpp"
+#include "gate/data/row_filters.hpp"
 
 namespace clgauge::gate {
 
@@ -17,6 +17,6 @@ side merge_runs(const std::vector<side>& runs);
 
 /// Both sides from their runs, with a doubt if they share one. Throws as `load_runs` does.
 both_sides merge_sides(const std::vector<side>& baseline, const std::vector<side>& candidate,
-                       bool allow_different_devices);
+                       const row_filters& filters, bool allow_different_devices);
 
 }  // namespace clgauge::gate

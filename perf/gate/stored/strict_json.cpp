@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "gate/data/utf8.hpp"
+#include "gate/data/printable.hpp"
 
 namespace clgauge::gate {
 namespace {

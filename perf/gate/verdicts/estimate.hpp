@@ -2,49 +2,50 @@
 
 #include <cmath>
 #include <functional>
-#include <vector>
 
 #include "gate/data/side.hpp"
 
 namespace clgauge::gate {
 
-/// A row's change with its confidence interval. Times vary by factors, so the interval is symmetric
-/// in the logarithm of candidate over baseline.
+/// How far a row's true change may lie from its estimate, in the logarithm, for each of the three
+/// things that the gate concludes. Infinite while the samples bound nothing.
+struct margins {
+  /// For `slower` and `faster`. Any row could raise a false alarm, so it holds for all rows at
+  /// once.
+  double joint = 0;
+  /// For `same`. Only the row that did change can be missed, so it holds for this row alone.
+  double own = 0;
+  /// For ruling out a doubling, likewise.
+  double worst_case = 0;
+};
+
+/// A row's change. Times vary by factors, so this is the logarithm of candidate over baseline.
 struct estimate {
   double log_ratio = 0;
-  double half_width = 0;  ///< Infinite if the evidence bounds nothing yet.
-  /// How far the true change may lie above the estimate, for this row taken alone. That is enough
-  /// to rule out a gross slowdown: a gate passes only if every row does so, and so errs only if
-  /// that very row errs.
-  double worst_case_margin = 0;
+  margins margin;
+  std::size_t processes = 0;  ///< Of the side that has fewer.
   bool spread_is_assumed = false;
-  /// The half-width to expect from that many processes a side, at today's spread.
-  std::function<double(std::size_t)> half_width_with;
+  /// The margins to expect from that many processes a side, at today's spread.
+  std::function<margins(std::size_t)> margins_with{};
 
-  bool is_bounded() const { return std::isfinite(upper()); }
-  double change() const { return std::expm1(log_ratio); }
-  double lower() const { return std::expm1(log_ratio - half_width); }
-  double upper() const { return std::expm1(log_ratio + half_width); }
-  double worst_case() const { return std::expm1(log_ratio + worst_case_margin); }
+  /// As a fraction, moved by a margin if one is given.
+  double change(double by = 0) const { return std::expm1(log_ratio + by); }
 };
 
-/// How often an estimate may be wrong.
-struct error_rates {
-  double gate;  ///< For all rows together.
-  double row;   ///< One row's share of that.
-};
+/// `alpha` is the chance that the joint margin is too small for this row.
+using estimator =
+    std::function<estimate(const row_result& baseline, const row_result& candidate, double alpha)>;
 
-/// The geometric mean.
-double typical_seconds(const row_result& row);
+/// The confidence of the interval that `paired_estimator` gives with `margins::own`.
+inline constexpr double own_confidence = 0.95;
 
 /// For processes that ran side by side, the n-th of the baseline with the n-th of the candidate.
-/// The interval misses with probability `alpha.row` at most, whenever the measuring was stopped.
-estimate estimate_paired(const row_result& baseline, const row_result& candidate,
-                         error_rates alpha);
+/// The joint margin holds whenever the measuring was stopped. The other two borrow from the noise
+/// that the rows of `sides` have now.
+estimator paired_estimator(const both_sides& sides);
 
 /// For processes that ran apart. Where they are too few to show the spread between processes, it
 /// is taken to be at least `noise`, which also bounds the allowance for drift between the sides.
-estimate estimate_unpaired(const row_result& baseline, const row_result& candidate,
-                           error_rates alpha, double noise);
+estimator unpaired_estimator(double noise);
 
 }  // namespace clgauge::gate

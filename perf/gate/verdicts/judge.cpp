@@ -16,7 +16,7 @@ bool is_absent(const row_result* row) { return row == nullptr || row->is_left_ou
 bool is_timed(const row_result* row) { return row != nullptr && !row->samples.empty(); }
 
 side_time time_of(const row_result* row) {
-  return is_timed(row) ? side_time{typical_seconds(*row), row->samples.size()} : side_time{};
+  return is_timed(row) ? side_time{row->typical_seconds(), row->samples.size()} : side_time{};
 }
 
 /// Why a side lacks some or all of a row's times.
@@ -37,9 +37,8 @@ void add_gaps(const row_result* result, const side& whole, const std::string& si
 }
 
 void advise(judged_row& row, const estimate& change, const method& method) {
-  const std::size_t so_far = std::min(row.baseline.processes, row.candidate.processes);
   row.visible_slowdown = smallest_visible_slowdown(change, row.threshold);
-  row.processes_needed = processes_to_settle(change, row.threshold, so_far);
+  row.processes_needed = processes_to_settle(change, row.threshold);
   row.notes.push_back({row.visible_slowdown
                            ? fmt::format("could see {:+.1f}%", 100 * *row.visible_slowdown)
                            : "too few to see any slowdown"});
@@ -51,7 +50,7 @@ void advise(judged_row& row, const estimate& change, const method& method) {
 class row_judge {
  public:
   row_judge(const both_sides& sides, const method& method, const rules& rules)
-      : sides_(sides), method_(method), rules_(rules), alpha_(error_rates_for(sides, rules)) {}
+      : sides_(sides), method_(method), rules_(rules), alpha_(alpha_per_row(sides, rules)) {}
 
   judged_row operator()(const std::string& name) const {
     const row_result* baseline = sides_.baseline.find(name);
@@ -124,9 +123,13 @@ class row_judge {
 
   void judge_change(judged_row& row, const row_result& baseline,
                     const row_result& candidate) const {
-    const estimate change = method_.estimator(baseline, candidate, alpha_);
+    const estimate change = method_.estimate_of(baseline, candidate, alpha_);
     row.change = change;
     row.kind = classify(change, row.threshold);
+    const bool has_changed = row.kind == verdict::slower || row.kind == verdict::faster;
+    const double margin = has_changed ? change.margin.joint : change.margin.own;
+    if (std::isfinite(change.change(margin)))
+      row.interval = {change.change(-margin), change.change(margin)};
     if (row.kind == verdict::inconclusive) {
       advise(row, change, method_);
       row.may_hide_slowdown = may_have_doubled(change, row.threshold) ||
@@ -143,7 +146,7 @@ class row_judge {
   const both_sides& sides_;
   const method& method_;
   const rules& rules_;
-  error_rates alpha_;
+  double alpha_;
 };
 
 template <class Test>
@@ -214,16 +217,15 @@ int judgement::exit_status() const {
   return why_incomplete.empty() ? exit_passed : exit_could_not_run;
 }
 
-method paired_method() {
-  return {estimate_paired, "pairs", "raise --time_limit or choose fewer rows", 2};
+method paired_method(const both_sides& sides) {
+  return {paired_estimator(sides), own_confidence, "pairs",
+          "raise --time_limit or choose fewer rows", 2};
 }
 
 // Unchanged programs often differ by twice the threshold between two stored runs.
 method unpaired_method(double noise) {
-  return {[noise](const row_result& baseline, const row_result& candidate, error_rates alpha) {
-            return estimate_unpaired(baseline, candidate, alpha, noise);
-          },
-          "runs a side", "give more files a side, or measure both sides with perf_gate run",
+  return {unpaired_estimator(noise), std::nullopt, "runs a side",
+          "give more files a side, or measure both sides with perf_gate run",
           std::numeric_limits<double>::infinity()};
 }
 
@@ -232,6 +234,7 @@ judgement judge(const both_sides& sides, const method& method, const rules& rule
   result.baseline_source = sides.baseline.source;
   result.candidate_source = sides.candidate.source;
   result.confidence = rules.confidence;
+  result.row_confidence = method.row_confidence;
   const row_judge judge_row(sides, method, rules);
   for (const auto& [name, row] : sides.baseline.rows) result.rows.push_back(judge_row(name));
   for (const auto& [name, row] : sides.candidate.rows) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +23,8 @@ struct judged_row {
   side_time baseline;
   side_time candidate;
   std::optional<estimate> change;
+  std::optional<std::pair<double, double>>
+      interval;                            ///< The one that the verdict rests on, if bounded.
   std::optional<double> visible_slowdown;  ///< Of an inconclusive row, as is the next.
   std::optional<std::size_t> processes_needed;
   std::vector<remark> notes;
@@ -33,6 +34,8 @@ struct judgement {
   std::string baseline_source;
   std::string candidate_source;
   double confidence = 0;
+  /// Set if the intervals of `same` and inconclusive rows each hold alone, with this confidence.
+  std::optional<double> row_confidence;
   std::vector<judged_row> rows;  ///< Worst first.
   std::vector<remark> notes;
   std::vector<remark> why_incomplete;  ///< Any of these keeps the gate from passing.
@@ -42,15 +45,15 @@ struct judgement {
 
 /// What differs between judging a live run and judging stored ones.
 struct method {
-  std::function<estimate(const row_result& baseline, const row_result& candidate, error_rates)>
-      estimator;
+  estimator estimate_of;
+  std::optional<double> row_confidence;
   std::string unit;         ///< What a process on each side is called, in the plural.
   std::string to_get_more;  ///< How the user adds some.
   /// An inconclusive row gives no pass if its estimate is more than this many times its threshold.
   double max_estimate_per_threshold;
 };
 
-method paired_method();
+method paired_method(const both_sides& sides);
 method unpaired_method(double noise);
 
 judgement judge(const both_sides& sides, const method& method, const rules& rules);

@@ -11,38 +11,47 @@ std::size_t count_common_rows(const both_sides& sides) {
   }));
 }
 
-error_rates error_rates_for(const both_sides& sides, const rules& rules) {
+double alpha_per_row(const both_sides& sides, const rules& rules) {
   const std::size_t rows = std::max<std::size_t>(count_common_rows(sides), 1);
-  return {1 - rules.confidence, (1 - rules.confidence) / static_cast<double>(rows)};
+  return (1 - rules.confidence) / static_cast<double>(rows);
 }
 
-verdict classify(const estimate& change, double threshold) {
-  if (change.lower() > 0 && change.change() > threshold) return verdict::slower;
-  if (change.upper() < 0 && change.change() < -threshold) return verdict::faster;
-  return change.upper() < threshold ? verdict::same : verdict::inconclusive;
+verdict classify(const estimate& row, double threshold) {
+  if (row.change(-row.margin.joint) > 0 && row.change() > threshold) return verdict::slower;
+  if (row.change(row.margin.joint) < 0 && row.change() < -threshold) return verdict::faster;
+  const bool is_within =
+      row.change(row.margin.own) < threshold && !may_have_doubled(row, threshold);
+  return is_within ? verdict::same : verdict::inconclusive;
 }
 
-bool may_have_doubled(const estimate& change, double threshold) {
-  return !(change.worst_case() < std::max(1.0, threshold));
+bool may_have_doubled(const estimate& row, double threshold) {
+  return !(row.change(row.margin.worst_case) < std::max(1.0, threshold));
 }
 
-bool is_settled(const estimate& change, double threshold) {
-  const verdict kind = classify(change, threshold);
-  return kind == verdict::same ? change.change() >= -threshold : kind != verdict::inconclusive;
+need need_for_pairs(const estimate& row, double threshold) {
+  const verdict kind = classify(row, threshold);
+  if (kind == verdict::inconclusive) {
+    return may_have_doubled(row, threshold) || row.change() > threshold ? need::urgent
+                                                                        : need::wanted;
+  }
+  if (kind != verdict::same) return need::none;
+  // Two pairs of a noisy row often agree by chance, but seldom near zero as well.
+  const double lowest = row.change(row.processes == 2 ? -row.margin.own : 0);
+  return lowest < -threshold ? need::wanted : need::none;
 }
 
-std::optional<double> smallest_visible_slowdown(const estimate& change, double threshold) {
-  const double slowdown = std::expm1(change.half_width);
+std::optional<double> smallest_visible_slowdown(const estimate& row, double threshold) {
+  const double slowdown = std::expm1(row.margin.joint);
   if (!std::isfinite(slowdown)) return std::nullopt;
   return std::max(threshold, slowdown);
 }
 
-std::optional<std::size_t> processes_to_settle(const estimate& change, double threshold,
-                                               std::size_t so_far) {
-  estimate expected = change;
+std::optional<std::size_t> processes_to_settle(const estimate& row, double threshold) {
+  estimate expected = row;
   // Steps of a tenth: the spread behind the answer is not known any better.
-  for (std::size_t count = so_far + 1; count <= max_advised_processes; count += 1 + count / 10) {
-    expected.half_width = change.half_width_with(count);
+  for (std::size_t count = row.processes + 1; count <= max_advised_processes;
+       count += 1 + count / 10) {
+    expected.margin = row.margins_with(count);
     if (classify(expected, threshold) != verdict::inconclusive) return count;
   }
   return std::nullopt;

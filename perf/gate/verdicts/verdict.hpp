@@ -23,26 +23,31 @@ inline const char* name_of(verdict kind) {
 std::size_t count_common_rows(const both_sides& sides);
 
 /// Each common row gets an equal share of the gate's error rate (Bonferroni).
-error_rates error_rates_for(const both_sides& sides, const rules& rules);
+double alpha_per_row(const both_sides& sides, const rules& rules);
 
 /// Slower, faster, same or inconclusive.
-verdict classify(const estimate& change, double threshold);
+verdict classify(const estimate& row, double threshold);
 
 /// Whether the row may take twice as long as it did, or exceed a threshold that is wider still.
 /// No gate passes with such a row.
-bool may_have_doubled(const estimate& change, double threshold);
+bool may_have_doubled(const estimate& row, double threshold);
 
-/// Whether measuring can stop. A row that is merely not slower goes on while it looks faster.
-bool is_settled(const estimate& change, double threshold);
+enum class need {
+  none,
+  wanted,  ///< Inconclusive, or not slower but perhaps faster.
+  urgent,  ///< It looks slower, or may have doubled.
+};
+
+/// How much a row of a live run needs another pair of processes.
+need need_for_pairs(const estimate& row, double threshold);
 
 /// The smallest estimate that would have been called slower; empty if none would.
-std::optional<double> smallest_visible_slowdown(const estimate& change, double threshold);
+std::optional<double> smallest_visible_slowdown(const estimate& row, double threshold);
 
 inline constexpr std::size_t max_advised_processes = 1000;
 
-/// How many processes a side, more than `so_far`, would decide the row if its estimate and spread
-/// stayed as they are. Empty if `max_advised_processes` would not.
-std::optional<std::size_t> processes_to_settle(const estimate& change, double threshold,
-                                               std::size_t so_far);
+/// How many processes a side would decide the row if its estimate and spread stayed as they are.
+/// Empty if `max_advised_processes` would not.
+std::optional<std::size_t> processes_to_settle(const estimate& row, double threshold);
 
 }  // namespace clgauge::gate

@@ -1,8 +1,7 @@
-#include "gate/verdicts/estimate.hpp"
-
 #include <algorithm>
 
 #include "gate/verdicts/critical_values.hpp"
+#include "gate/verdicts/estimate.hpp"
 #include "support/statistics.hpp"
 
 namespace clgauge::gate {
@@ -22,12 +21,6 @@ constexpr double max_drift_per_noise = 1.5;
 constexpr double worst_case_spread_per_noise = 1.65;
 constexpr double worst_case_spread_per_repetition_spread = 0.5;
 constexpr double worst_case_alpha = 0.05;
-
-std::vector<double> log_seconds(const row_result& row) {
-  std::vector<double> logs = row.seconds_per_call();
-  for (double& time : logs) time = std::log(time);
-  return logs;
-}
 
 /// Of the distances from the mean.
 double sum_of_squares(const std::vector<double>& values) {
@@ -60,31 +53,10 @@ double possible_drift(const row_result& baseline, const row_result& candidate,
                   max_drift_per_noise * noise);
 }
 
-}  // namespace
-
-double typical_seconds(const row_result& row) { return std::exp(mean(log_seconds(row))); }
-
-estimate estimate_paired(const row_result& baseline, const row_result& candidate,
-                         error_rates alpha) {
-  std::vector<double> log_ratios = log_seconds(candidate);
-  for (std::size_t pair = 0; pair < log_ratios.size(); ++pair) {
-    log_ratios[pair] -= std::log(baseline.samples.at(pair).seconds_per_call());
-  }
-  const auto half_width = [spread = standard_deviation(log_ratios)](double rate,
-                                                                    std::size_t pairs) {
-    const double critical = sequential_critical_value(rate, pairs);
-    return std::isinf(critical) ? critical
-                                : critical * spread / std::sqrt(static_cast<double>(pairs));
-  };
-  return {mean(log_ratios), half_width(alpha.row, log_ratios.size()),
-          half_width(alpha.gate, log_ratios.size()), false,
-          [=](std::size_t pairs) { return half_width(alpha.row, pairs); }};
-}
-
-estimate estimate_unpaired(const row_result& baseline, const row_result& candidate,
-                           error_rates alpha, double noise) {
-  const std::vector<double> before = log_seconds(baseline);
-  const std::vector<double> after = log_seconds(candidate);
+estimate estimate_unpaired(const row_result& baseline, const row_result& candidate, double alpha,
+                           double noise) {
+  const std::vector<double> before = baseline.log_seconds();
+  const std::vector<double> after = candidate.log_seconds();
   const std::size_t freedom = before.size() + after.size() - 2;
   const double measured = (sum_of_squares(before) + sum_of_squares(after)) /
                           static_cast<double>(std::max<std::size_t>(freedom, 1));
@@ -107,12 +79,24 @@ estimate estimate_unpaired(const row_result& baseline, const row_result& candida
                                            after_variance / static_cast<double>(after_runs)));
     };
   };
-  const auto half_width = interval(alpha.row, process_spread_per_repetition_spread, noise);
+  const auto half_width = interval(alpha, process_spread_per_repetition_spread, noise);
   const auto worst_case = interval(worst_case_alpha, worst_case_spread_per_repetition_spread,
                                    worst_case_spread_per_noise * noise);
-  return {mean(after) - mean(before), half_width(before.size(), after.size()),
-          worst_case(before.size(), after.size()), assumed,
-          [=](std::size_t runs) { return half_width(runs, runs); }};
+  const auto margins_of = [=](std::size_t before_runs, std::size_t after_runs) {
+    const double joint = half_width(before_runs, after_runs);
+    return margins{joint, joint, worst_case(before_runs, after_runs)};
+  };
+  return {mean(after) - mean(before), margins_of(before.size(), after.size()),
+          std::min(before.size(), after.size()), assumed,
+          [=](std::size_t runs) { return margins_of(runs, runs); }};
+}
+
+}  // namespace
+
+estimator unpaired_estimator(double noise) {
+  return [noise](const row_result& baseline, const row_result& candidate, double alpha) {
+    return estimate_unpaired(baseline, candidate, alpha, noise);
+  };
 }
 
 }  // namespace clgauge::gate
