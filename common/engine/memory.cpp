@@ -8,6 +8,7 @@
 
 #include "clgauge/opencl_errors.hpp"
 #include "clgauge/parallel.hpp"
+#include "engine/recycling.hpp"
 
 namespace clgauge {
 namespace {
@@ -22,14 +23,22 @@ void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
   });
 }
 
+using byte_vector = compute::vector<cl_uchar>;
+
+std::shared_ptr<byte_vector> vector_on(device& device, std::size_t bytes) {
+  const auto allocate = [&] { return std::make_shared<byte_vector>(bytes, device.context()); };
+  if (!device.is_cpu()) return allocate();
+  return std::static_pointer_cast<byte_vector>(recycled(device.context().get(), bytes, allocate));
+}
+
 class opencl_block : public block {
  public:
   opencl_block(device& device, std::size_t element_bytes)
       : queue_(device.queue()),
-        whole_(with_guards(element_bytes), device.context()),
+        whole_(vector_on(device, with_guards(element_bytes))),
         is_cpu_(device.is_cpu()) {
     // Kernels and Boost.Compute get a buffer that starts at element 0. OpenCL has no empty ones.
-    buffer = compute::buffer(whole_.get_buffer())
+    buffer = compute::buffer(whole_->get_buffer())
                  .create_subbuffer(CL_MEM_READ_WRITE, guard_bytes,
                                    std::max<std::size_t>(element_bytes, 1));
   }
@@ -37,7 +46,7 @@ class opencl_block : public block {
   void write(std::size_t offset, std::span<const std::byte> bytes) override {
     const auto copy = [&](std::byte* to) { copy_in_parallel(to, bytes.data(), bytes.size()); };
     if (in_place(offset, bytes.size(), access::overwrite, copy)) return;
-    queue_.enqueue_write_buffer(whole_.get_buffer(), offset, bytes.size(), bytes.data());
+    queue_.enqueue_write_buffer(whole_->get_buffer(), offset, bytes.size(), bytes.data());
   }
 
   bool in_place(std::size_t offset, std::size_t size, access kind,
@@ -45,26 +54,26 @@ class opencl_block : public block {
     constexpr std::size_t least_worth_a_second_command = 1 << 20;
     if (!is_cpu_ || size < least_worth_a_second_command) return false;
     const cl_map_flags flags = kind == access::read ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
-    void* mapped = queue_.enqueue_map_buffer(whole_.get_buffer(), flags, offset, size);
+    void* mapped = queue_.enqueue_map_buffer(whole_->get_buffer(), flags, offset, size);
     use(static_cast<std::byte*>(mapped));
-    queue_.enqueue_unmap_buffer(whole_.get_buffer(), mapped);
+    queue_.enqueue_unmap_buffer(whole_->get_buffer(), mapped);
     opencl_memory.wait(queue_);
     return true;
   }
 
   void read(std::size_t offset, std::span<std::byte> bytes) override {
-    queue_.enqueue_read_buffer(whole_.get_buffer(), offset, bytes.size(), bytes.data());
+    queue_.enqueue_read_buffer(whole_->get_buffer(), offset, bytes.size(), bytes.data());
   }
 
   void copy_from(block& source, std::size_t bytes) override {
-    queue_.enqueue_copy_buffer(static_cast<opencl_block&>(source).whole_.get_buffer(),
-                               whole_.get_buffer(), guard_bytes, guard_bytes, bytes);
+    queue_.enqueue_copy_buffer(static_cast<opencl_block&>(source).whole_->get_buffer(),
+                               whole_->get_buffer(), guard_bytes, guard_bytes, bytes);
     opencl_memory.wait(queue_);
   }
 
  private:
   compute::command_queue queue_;
-  compute::vector<cl_uchar> whole_;
+  std::shared_ptr<byte_vector> whole_;
   bool is_cpu_;
 };
 
@@ -153,7 +162,8 @@ constinit const memory_space unguarded_opencl_memory{
 constinit const memory_space pageable_memory{
     false,
     [](device&, std::size_t bytes) -> std::unique_ptr<block> {
-      return std::make_unique<host_block<host_bytes>>(with_guards(bytes));
+      return std::make_unique<host_block<host_bytes>>(
+          host_bytes::uninitialised(with_guards(bytes)));
     },
     nothing_to_wait_for};
 
@@ -189,10 +199,27 @@ host_bytes::host_bytes(std::size_t size) {
   data_ = static_cast<std::byte*>(std::align(page, size, start, room));
 }
 
+host_bytes::host_bytes(const std::shared_ptr<void>& owner)
+    : allocation_(owner), data_(static_cast<host_bytes*>(owner.get())->data()) {}
+
+host_bytes host_bytes::uninitialised(std::size_t size) {
+  return host_bytes(
+      recycled(&pageable_memory, size, [&] { return std::make_shared<host_bytes>(size); }));
+}
+
 host_bytes host_bytes::on_huge_pages(std::size_t size) {
-  constexpr std::size_t two_huge_pages = 4 << 20;
-  host_bytes bytes(size);
-  if (size >= two_huge_pages) madvise(bytes.data(), size, MADV_HUGEPAGE);
+  static constexpr std::size_t two_huge_pages = 4 << 20;
+  bool is_fresh = false;
+  host_bytes bytes(recycled(&two_huge_pages, size, [&] {
+    auto fresh = std::make_shared<host_bytes>(size);
+    if (size >= two_huge_pages) madvise(fresh->data(), size, MADV_HUGEPAGE);
+    is_fresh = true;
+    return fresh;
+  }));
+  if (is_fresh) return bytes;
+  for_each_piece(size, [&](std::size_t first, std::size_t last) {
+    std::memset(bytes.data() + first, 0, last - first);
+  });
   return bytes;
 }
 

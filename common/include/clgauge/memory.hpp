@@ -87,12 +87,18 @@ class host_bytes {
   host_bytes() = default;
   explicit host_bytes(std::size_t size);
 
+  /// Not zeroed: it may be the memory of an earlier problem.
+  static host_bytes uninitialised(std::size_t size);
+
   /// For the harness's own copies: fewer page faults, but not what a user's vector gets.
   static host_bytes on_huge_pages(std::size_t size);
 
   std::byte* data() const { return data_; }
 
  private:
+  /// `owner` points to another host_bytes.
+  explicit host_bytes(const std::shared_ptr<void>& owner);
+
   std::shared_ptr<void> allocation_;
   std::byte* data_ = nullptr;
 };
