@@ -160,9 +160,16 @@ def test_a_missing_reference_is_the_only_compiler_error(consumer):
 
 @pytest.mark.parametrize("flags", [[], [f"--kernel_dir={Path(__file__).parent / 'consumer'}"]])
 def test_racing_a_built_in_operation(consumer, flags):
-    flags = [*flags, "--benchmark_filter=^zero_fill/", "--sizes=999", "--types=int32"]
+    flags = [*flags, "--benchmark_filter=^zero_fill/[^f]", "--sizes=999", "--types=int32"]
     rows = timed_rows(consumer / "features_perf", "--work_group_sizes=32", *flags)
     assert {name.split("/")[1] for name in rows} >= {"boost", "kernel", "mine", "std"}
+
+
+def test_the_examples_of_the_first_release_still_work(consumer):
+    flags = ["--benchmark_filter=^(negate|dice)/|from_the_manual", "--sizes=999"]
+    rows = timed_rows(consumer / "features_perf", *flags)
+    names = {name.split("/")[1] for name in rows}
+    assert names == {"boost", "mine", "std", "from_the_manual"}
 
 
 def test_the_optimised_operations_are_linked_ahead_of_the_harness(consumer):

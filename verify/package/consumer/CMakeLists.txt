@@ -4,8 +4,8 @@ project(consumer LANGUAGES CXX)
 find_package(clgauge 0.1 REQUIRED)
 
 # zero_fill.cl is also the name of a built-in kernel.
-clgauge_add_suites(features SOURCES features.cpp KERNELS zero_fill.cl blend.cl
-  LIBRARIES clgauge::ops)
+clgauge_add_suites(features SOURCES features.cpp ../release_0.1.0/library_examples.cpp
+  KERNELS zero_fill.cl blend.cl ../release_0.1.0/clear.cl LIBRARIES clgauge::ops)
 
 add_executable(duplicate duplicate.cpp)
 target_link_libraries(duplicate PRIVATE clgauge::perf)

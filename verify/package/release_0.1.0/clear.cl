@@ -1,0 +1,1 @@
+__kernel void clear(__global T* y) { y[get_global_id(0)] = 0; }
