@@ -113,27 +113,54 @@ TEST(verdicts, say_which_rows_need_more_pairs) {
   EXPECT_EQ(need_for_pairs(between(-0.05, 0.3), 0.05), need::urgent);
 }
 
-TEST(rounds, disturbed_rounds_drop_out) {
+/// Repeats the candidate's times, against a baseline of one second a call.
+std::vector<burst_round> rounds_of(std::size_t count, const std::vector<double>& times,
+                                   std::uint64_t calls = 1) {
+  std::vector<burst_round> rounds;
+  const auto scale = static_cast<double>(calls);
+  while (rounds.size() < count) {
+    rounds.push_back({{{calls, scale}, {calls, scale * times[rounds.size() % times.size()]}}});
+  }
+  return rounds;
+}
+
+double ratio_of(const std::vector<burst_round>& rounds) {
+  return std::exp(summarize_rounds(rounds).log_ratio);
+}
+
+TEST(rounds, a_disturbed_burst_drops_out) {
   const auto [baseline, candidate] = summarize_rounds({{{{2, 2.0}, {1, 1.1}}},
                                                        {{{1, 50.0}, {1, 1.1}}},
                                                        {{{1, 4.0}, {2, 8.8}}},
-                                                       {{{1, 1.0}, {1, 70.0}}}});
+                                                       {{{1, 1.0}, {1, 70.0}}}})
+                                         .samples;
   EXPECT_DOUBLE_EQ(baseline.seconds_per_call(), 2.0);
   EXPECT_DOUBLE_EQ(candidate.seconds_per_call(), 2.2);
 }
 
-TEST(rounds, their_error_follows_their_scatter_whichever_side_is_ahead) {
-  const auto error = [](std::size_t count, double ratio) {
-    std::vector<burst_round> made;
-    while (made.size() < count) {
-      made.push_back({{{1, 1.0}, {1, ratio * (made.size() % 2 == 0 ? 1 : 1.02)}}});
-    }
-    return standard_error(made).value_or(0);
-  };
-  EXPECT_EQ(error(1, 1), 0);
-  EXPECT_NEAR(error(2, 1), 0.01, 1e-3);
-  EXPECT_NEAR(error(8, 0.5), error(8, 2), 1e-12);
-  EXPECT_NEAR(error(100, 1), error(400, 1) * 2, 1e-4);
+TEST(rounds, a_slow_phase_of_short_calls_drops_out_on_either_side) {
+  std::vector<double> times(30, 1.8);
+  times.resize(40, 1.1);
+  std::vector<burst_round> rounds = rounds_of(40, times, 100);
+  EXPECT_NEAR(ratio_of(rounds), 1.1, 1e-9);
+  for (burst_round& round : rounds) std::swap(round[0], round[1]);
+  EXPECT_NEAR(ratio_of(rounds), 1 / 1.1, 1e-9);
+  EXPECT_NEAR(ratio_of(rounds_of(40, times, 1)), 1.8, 1e-9);
+}
+
+TEST(rounds, a_cost_that_comes_every_other_burst_counts) {
+  EXPECT_NEAR(ratio_of(rounds_of(40, {1, 4}, 100)), 2, 1e-9);
+}
+
+TEST(rounds, end_early_only_if_they_agree_precisely) {
+  EXPECT_TRUE(show_no_difference(rounds_of(6, {1, 1.01}), 0.05, 0.05));
+  EXPECT_FALSE(show_no_difference(rounds_of(5, {1, 1.01}), 0.05, 0.05));
+  EXPECT_TRUE(show_no_difference(rounds_of(2, {1, 1.01}), 0.2, 0.05));
+  EXPECT_FALSE(show_no_difference(rounds_of(6, {0.95, 1.05}), 0.05, 0.05));
+  EXPECT_TRUE(show_no_difference(rounds_of(99, {0.95, 1.05}), 0.05, 0.05));
+  for (const double ratio : {1.04, 1 / 1.04}) {
+    EXPECT_FALSE(show_no_difference(rounds_of(99, {ratio}), 0.05, 0.05));
+  }
 }
 
 }  // namespace

@@ -18,10 +18,6 @@ namespace {
 /// A baseline that fails only now and then still shows whether the candidate is slower.
 constexpr int max_failed_attempts = 3;
 
-/// Below an eighth of the threshold, the error of a pair's rounds no longer delays a verdict.
-constexpr double good_error_per_threshold = 0.125;
-constexpr double usual_round_seconds = 0.1;
-
 side listed_side(const live_options& options, std::size_t index, const worker::hello& hello) {
   side listed;
   listed.source = options.typed_commands.at(index);
@@ -134,8 +130,7 @@ void live_run::measure_with_one_pair(const std::vector<open_row>& rows, int numb
     worker::show_progress(fmt::format("{:.0f} of {:g} s, pair {}, {} undecided: {}",
                                       elapsed_.seconds(), plan_.limit_seconds(), number,
                                       rows.size(), printable(short_name(row.name))));
-    const round_limits limits{good_error_per_threshold * threshold_for(row.name, rules_),
-                              usual_round_seconds, max_seconds};
+    const round_limits limits{threshold_for(row.name, rules_), max_seconds};
     const stopwatch cost;
     row_progress& progress = progress_[row.name];
     if (!workers_.measure(sides_to_run(row.name), limits)) ++progress.failed_attempts;

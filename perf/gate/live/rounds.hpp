@@ -11,13 +11,19 @@ namespace clgauge::gate {
 /// A burst of the baseline and one of the candidate, timed right after each other.
 using burst_round = std::array<model::sample, 2>;
 
-/// Each side's time from the middle half of the rounds, ranked by their ratio. Both sides keep the
-/// same rounds, so a drift that they shared cancels and a burst that was disturbed drops out.
-std::array<model::sample, 2> summarize_rounds(std::vector<burst_round> rounds);
+/// What one pair of processes measured for a row.
+struct pair_summary {
+  std::array<model::sample, 2> samples;
+  double log_ratio = 0;
+  std::optional<double> error;  ///< The standard error of that; empty for a single round.
+};
 
-/// Of the logarithm of the ratio that `summarize_rounds` gives; empty for a single round. It
-/// depends on how far the rounds scatter, never on which side is ahead, so stopping on it favours
-/// neither.
-std::optional<double> standard_error(const std::vector<burst_round>& rounds);
+/// Leaves out the rounds that the machine disturbed. Both sides keep the same rounds, so a drift
+/// that they shared cancels, and neither is favoured.
+pair_summary summarize_rounds(const std::vector<burst_round>& rounds);
+
+/// Whether rounds that have taken `seconds` show precisely that the sides agree. A difference is no
+/// reason to stop early, since it may be one side's passing phase.
+bool show_no_difference(const std::vector<burst_round>& rounds, double seconds, double threshold);
 
 }  // namespace clgauge::gate

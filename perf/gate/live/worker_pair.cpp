@@ -15,9 +15,9 @@ namespace {
 constexpr double burst_seconds = 0.002;
 constexpr std::uint64_t max_burst_calls = 1'000'000;
 
-// Fewer rounds cannot show their own scatter. More cannot remove what belongs to the process.
-constexpr std::size_t min_rounds_to_converge = 6;
-constexpr std::size_t max_rounds = 48;
+// More rounds cannot remove what belongs to the process; that takes further pairs.
+constexpr std::size_t max_rounds = 64;
+constexpr double usual_round_seconds = 0.4;
 
 /// The dearer a row is to set up, the more a further pair would cost, and so the more rounds pay.
 constexpr double round_time_per_set_up_time = 0.7;
@@ -73,9 +73,9 @@ bool worker_pair::measure(const row_pair& rows, const round_limits& limits) {
     stop();  // The other side may still have the row open.
     return false;
   }
-  const auto samples = summarize_rounds(rounds);
+  const pair_summary summary = summarize_rounds(rounds);
   for (const std::size_t index : {baseline_index, candidate_index}) {
-    if (rows[index] != nullptr) rows[index]->add_sample(samples[index], standard_error(rounds));
+    if (rows[index] != nullptr) rows[index]->add_sample(summary.samples[index], summary.error);
   }
   return true;
 }
@@ -91,13 +91,11 @@ std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
   const auto open = [&](std::size_t at) { rows[at]->row.bytes = suites_[at].open(rows[at]->row); };
   if (!both_at_once(rows, order, open)) return {};
 
-  const double seconds = std::min(
-      limits.max_seconds, std::max(limits.seconds, round_time_per_set_up_time * set_up.seconds()));
+  const double seconds =
+      std::min(limits.max_seconds,
+               std::max(usual_round_seconds, round_time_per_set_up_time * set_up.seconds()));
   const stopwatch timing;
   std::vector<burst_round> rounds;
-  const auto has_converged = [&] {
-    return rounds.size() >= min_rounds_to_converge && standard_error(rounds) < limits.good_error;
-  };
   do {
     burst_round& round = rounds.emplace_back();
     // In the same order each round, so that every burst follows one of the other side.
@@ -108,7 +106,8 @@ std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
       };
       if (!succeeds(rows[at], time)) return {};
     }
-  } while (timing.seconds() < seconds && rounds.size() < max_rounds && !has_converged());
+  } while (timing.seconds() < seconds && rounds.size() < max_rounds &&
+           !show_no_difference(rounds, timing.seconds(), limits.threshold));
 
   if (!both_at_once(rows, order, [&](std::size_t at) { suites_[at].close(); })) return {};
   return rounds;

@@ -15,9 +15,8 @@ using row_pair = std::array<row_result*, 2>;
 
 /// When the rounds of one measurement may end.
 struct round_limits {
-  double good_error;   ///< A standard error that more rounds need not improve on.
-  double seconds;      ///< To spend, or more on a row that is slow to set up.
-  double max_seconds;  ///< To spend however slow it is.
+  double threshold;    ///< The row's, which says how precise is precise enough.
+  double max_seconds;  ///< What the time limit leaves for them.
 };
 
 /// A worker of each side, alive at the same time. Members may throw `worker::interrupted`.
