@@ -58,7 +58,17 @@ TEST(paired_estimate, cancels_what_a_pair_shares) {
   const double error = standard_deviation(logs) / std::sqrt(5);
   EXPECT_NEAR(change.change(), std::pow(1.1 * 1.2 * 1.3 * 1.1 * 1.2, 0.2) - 1, 1e-12);
   EXPECT_NEAR(change.margin.joint, 9.732226299 * error, 1e-6);
-  EXPECT_NEAR(change.margin.own, 2.776445105 * error, 1e-6);
+  EXPECT_NEAR(change.margin.worst_case, 7.173182220 * error, 1e-6);
+  // From SciPy: mstats.trimmed_mean_ci(logs, limits=(0.2, 0.2), alpha=0.05).
+  EXPECT_NEAR(change.trimmed_log_ratio + change.margin.own, 0.306157653, 1e-6);
+}
+
+TEST(paired_estimate, one_stray_pair_does_not_keep_a_row_open_but_many_do) {
+  both_sides sides;
+  add_row(sides, "one", {1.01, 0.99, 1, 1.01, 0.99, 1, 1.01, 0.99, 1, 1.4});
+  EXPECT_EQ(classify(estimate_row(sides, "one"), 0.05), verdict::same);
+  add_row(sides, "many", {1.01, 0.99, 1, 1.01, 0.99, 1, 1.01, 0.99, 1.4, 1.4});
+  EXPECT_EQ(need_for_pairs(estimate_row(sides, "many"), 0.05), need::urgent);
 }
 
 TEST(paired_estimate, a_few_pairs_that_agree_perfectly_prove_no_slowdown) {
@@ -87,7 +97,8 @@ TEST(paired_estimate, borrows_noise_but_never_less_than_a_row_shows) {
 
 estimate between(double lower, double upper, std::size_t pairs = 9) {
   const double margin = (std::log1p(upper) - std::log1p(lower)) / 2;
-  return {std::log1p(upper) - margin, {margin, margin, 2 * margin}, pairs};
+  const double centre = std::log1p(upper) - margin;
+  return {centre, centre, {margin, margin, 2 * margin}, pairs};
 }
 
 TEST(verdicts, follow_the_interval_and_the_threshold) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "support/statistics.hpp"
+#include "gate/verdicts/trimmed_mean.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -74,14 +74,10 @@ pair_summary summarize_rounds(const std::vector<burst_round>& rounds) {
   const burst_round samples{combined(middle, 0), combined(middle, 1)};
   if (ranked.size() < 2) return {samples, log_ratio(samples), std::nullopt};
 
-  // Tukey's error of a trimmed mean: that of the values drawn in to its ends, over its share.
   std::vector<double> ratios(ranked.size());
-  std::ranges::transform(ranked, ratios.begin(), [&](const burst_round& round) {
-    return std::clamp(log_ratio(round), log_ratio(middle.front()), log_ratio(middle.back()));
-  });
+  std::ranges::transform(ranked, ratios.begin(), log_ratio);
   return {samples, log_ratio(samples),
-          standard_deviation(ratios) * std::sqrt(static_cast<double>(ratios.size())) /
-              static_cast<double>(middle.size())};
+          std::sqrt(trim_ends(ratios, dropped).variance / static_cast<double>(ratios.size()))};
 }
 
 bool show_no_difference(const std::vector<burst_round>& rounds, double seconds, double threshold) {

@@ -16,7 +16,7 @@ constexpr double burst_seconds = 0.002;
 constexpr std::uint64_t max_burst_calls = 1'000'000;
 
 // More rounds cannot remove what belongs to the process; that takes further pairs.
-constexpr std::size_t max_rounds = 64;
+constexpr std::size_t max_rounds = 100;
 constexpr double usual_round_seconds = 0.4;
 
 /// The dearer a row is to set up, the more a further pair would cost, and so the more rounds pay.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -22,6 +23,7 @@ struct margins {
 /// A row's change. Times vary by factors, so this is the logarithm of candidate over baseline.
 struct estimate {
   double log_ratio = 0;
+  double trimmed_log_ratio = 0;  ///< Without the stray processes. `margin.own` lies around this.
   margins margin;
   std::size_t processes = 0;  ///< Of the side that has fewer.
   bool spread_is_assumed = false;
@@ -30,6 +32,14 @@ struct estimate {
 
   /// As a fraction, moved by a margin if one is given.
   double change(double by = 0) const { return std::expm1(log_ratio + by); }
+
+  // The interval of this row alone. It always holds the estimate, so that frequent strays count.
+  double own_lower() const {
+    return std::expm1(std::min(log_ratio, trimmed_log_ratio - margin.own));
+  }
+  double own_upper() const {
+    return std::expm1(std::max(log_ratio, trimmed_log_ratio + margin.own));
+  }
 };
 
 /// `alpha` is the chance that the joint margin is too small for this row.

@@ -127,9 +127,10 @@ class row_judge {
     row.change = change;
     row.kind = classify(change, row.threshold);
     const bool has_changed = row.kind == verdict::slower || row.kind == verdict::faster;
-    const double margin = has_changed ? change.margin.joint : change.margin.own;
-    if (std::isfinite(change.change(margin)))
-      row.interval = {change.change(-margin), change.change(margin)};
+    const auto interval = has_changed ? std::pair(change.change(-change.margin.joint),
+                                                  change.change(change.margin.joint))
+                                      : std::pair(change.own_lower(), change.own_upper());
+    if (std::isfinite(interval.second)) row.interval = interval;
     if (row.kind == verdict::inconclusive) {
       advise(row, change, method_);
       row.may_hide_slowdown = may_have_doubled(change, row.threshold) ||

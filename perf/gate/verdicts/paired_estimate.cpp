@@ -3,6 +3,7 @@
 
 #include "gate/verdicts/critical_values.hpp"
 #include "gate/verdicts/estimate.hpp"
+#include "gate/verdicts/trimmed_mean.hpp"
 #include "support/statistics.hpp"
 
 namespace clgauge::gate {
@@ -52,29 +53,40 @@ double variance_within_pairs(const row_result& row) {
   return errors.empty() ? 0 : std::pow(median(errors), 2);
 }
 
+/// So many of a row's pairs at each end are strays to the interval that decides `same`.
+std::size_t strays_among(std::size_t pairs) { return pairs / 5; }
+
 estimate estimate_paired(const row_result& baseline, const row_result& candidate, double alpha,
                          typical_noise typical) {
   const std::vector<double> ratios = log_ratios(baseline, candidate);
-  const double own_variance = std::pow(standard_deviation(ratios), 2);
-  const auto own_weight = static_cast<double>(ratios.size() - 1);
-  const auto typical_weight = static_cast<double>(typical.weight);
-  const double blended = (own_weight * own_variance + typical_weight * typical.variance) /
-                         std::max(own_weight + typical_weight, 1.0);
-  // Quiet neighbours never lower the variance of a row that shows itself to be noisy.
-  const double variance = std::max({own_variance, blended, variance_within_pairs(candidate)});
+  const auto with_borrowed_noise = [&](double variance) {
+    const auto own_weight = static_cast<double>(ratios.size() - 1);
+    const auto typical_weight = static_cast<double>(typical.weight);
+    const double blended = (own_weight * variance + typical_weight * typical.variance) /
+                           std::max(own_weight + typical_weight, 1.0);
+    // Quiet neighbours never lower the variance of a row that shows itself to be noisy.
+    return std::max({variance, blended, variance_within_pairs(candidate)});
+  };
+  const trimmed_mean trimmed = trim_ends(ratios, strays_among(ratios.size()));
+  const double joint_variance = std::pow(standard_deviation(ratios), 2);
+  const double own_variance = with_borrowed_noise(trimmed.variance);
+  const double worst_variance = with_borrowed_noise(joint_variance);
 
   const auto margins_with = [=](std::size_t pairs) -> margins {
     constexpr double unbounded = std::numeric_limits<double>::infinity();
     if (pairs < 2) return {unbounded, unbounded, unbounded};
-    const auto count = static_cast<double>(pairs);
-    const double sequential = sequential_critical_value(alpha, pairs);
+    const auto margin = [&](double critical, double variance) {
+      return std::isinf(critical) ? unbounded
+                                  : critical * std::sqrt(variance / static_cast<double>(pairs));
+    };
     const std::size_t freedom = pairs - 1 + typical.weight;
-    const double error = std::sqrt(variance / count);
-    return {std::isinf(sequential) ? unbounded : sequential * std::sqrt(own_variance / count),
-            student_critical_value(1 - own_confidence, freedom) * error,
-            student_critical_value(worst_case_rate, freedom) * error};
+    return {margin(sequential_critical_value(alpha, pairs), joint_variance),
+            margin(student_critical_value(1 - own_confidence, freedom - 2 * strays_among(pairs)),
+                   own_variance),
+            margin(student_critical_value(worst_case_rate, freedom), worst_variance)};
   };
-  return {mean(ratios), margins_with(ratios.size()), ratios.size(), false, margins_with};
+  return {mean(ratios),  trimmed.mean, margins_with(ratios.size()),
+          ratios.size(), false,        margins_with};
 }
 
 }  // namespace

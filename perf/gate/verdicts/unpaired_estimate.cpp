@@ -86,8 +86,12 @@ estimate estimate_unpaired(const row_result& baseline, const row_result& candida
     const double joint = half_width(before_runs, after_runs);
     return margins{joint, joint, worst_case(before_runs, after_runs)};
   };
-  return {mean(after) - mean(before), margins_of(before.size(), after.size()),
-          std::min(before.size(), after.size()), assumed,
+  const double log_ratio = mean(after) - mean(before);
+  return {log_ratio,
+          log_ratio,
+          margins_of(before.size(), after.size()),
+          std::min(before.size(), after.size()),
+          assumed,
           [=](std::size_t runs) { return margins_of(runs, runs); }};
 }
 

@@ -19,8 +19,7 @@ double alpha_per_row(const both_sides& sides, const rules& rules) {
 verdict classify(const estimate& row, double threshold) {
   if (row.change(-row.margin.joint) > 0 && row.change() > threshold) return verdict::slower;
   if (row.change(row.margin.joint) < 0 && row.change() < -threshold) return verdict::faster;
-  const bool is_within =
-      row.change(row.margin.own) < threshold && !may_have_doubled(row, threshold);
+  const bool is_within = row.own_upper() < threshold && !may_have_doubled(row, threshold);
   return is_within ? verdict::same : verdict::inconclusive;
 }
 
@@ -36,7 +35,7 @@ need need_for_pairs(const estimate& row, double threshold) {
   }
   if (kind != verdict::same) return need::none;
   // Two pairs of a noisy row often agree by chance, but seldom near zero as well.
-  const double lowest = row.change(row.processes == 2 ? -row.margin.own : 0);
+  const double lowest = row.processes == 2 ? row.own_lower() : std::expm1(row.trimmed_log_ratio);
   return lowest < -threshold ? need::wanted : need::none;
 }
 
