@@ -181,6 +181,7 @@ cl_int finish_other_queues() {
   }
   lock.unlock();
   // All start before the first wait, since one may wait for an event of another.
+  if (awaited_queue != nullptr) clFlush(awaited_queue);
   for (cl_command_queue queue : queues) clFlush(queue);
   cl_int status = CL_SUCCESS;
   for (cl_command_queue queue : queues) {

@@ -30,7 +30,8 @@ void for_each_window(const block_checker& checker, std::size_t offset, std::size
                      const std::function<void(std::size_t, std::span<std::byte>)>& use) {
   block& memory = checker.memory;
   if (size == 0) return;
-  if (memory.in_place(offset, size, kind, [&](std::byte* all) { use(0, {all, size}); })) return;
+  if (memory.with_host_access(offset, size, kind, [&](std::byte* all) { use(0, {all, size}); }))
+    return;
   const staging& stage = checker.device.shared<staging>();
   for (std::size_t at = 0; at < size; at += stage.size) {
     const std::span window(stage.memory.data(), std::min(stage.size, size - at));

@@ -3,12 +3,28 @@
 #include <boost/compute/platform.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 #include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
 #include "support/text.hpp"
 
 namespace clgauge {
+namespace {
+
+void show_warnings(const std::string& build_log) {
+  std::string shown;
+  std::istringstream lines(build_log);
+  for (std::string line; std::getline(lines, line);) {
+    // NVIDIA's compiler says this of every kernel.
+    if (line.find("so overriding noinline attribute") == std::string::npos) shown += line + "\n";
+  }
+  // Some drivers fill the log with notes on their progress.
+  if (lower_case(shown).find("warning") == std::string::npos) return;
+  std::fprintf(stderr, "%s\n", std::string(trim(shown)).c_str());
+}
+
+}  // namespace
 
 device::device(compute::device info, bool profiling, std::filesystem::path kernel_dir)
     : info_(std::move(info)), profiling_(profiling), kernel_dir_(std::move(kernel_dir)) {
@@ -45,11 +61,7 @@ const compute::program& device::program(const std::string& source, const std::st
     compute::program built = compute::program::create_with_source(source, context());
     built.build(options);
     program = built;
-    // Some drivers fill the log with notes on their progress.
-    if (const std::string log = built.build_log();
-        lower_case(log).find("warning") != std::string::npos) {
-      std::fprintf(stderr, "%s\n", std::string(trim(log)).c_str());
-    }
+    show_warnings(built.build_log());
   }
   return program;
 }

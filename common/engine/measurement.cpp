@@ -17,10 +17,14 @@ namespace {
 /// A call that is this much faster on right outputs than on poisoned ones skips its work.
 constexpr double suspicious_speedup = 2;
 
+/// For fewer elements, an honest call may have nothing to do.
+constexpr std::size_t least_nontrivial_size = 64;
+
 double set_up(runner& runner, const row& row) {
   runner.open(row);
   const double seconds = runner.check_fresh_call();
-  runner.expect_meaningful_checks();
+  runner.problem().expect_meaningful_checks();
+  if (row.n >= least_nontrivial_size) runner.expect_work_in_call();
   return seconds;
 }
 
@@ -31,9 +35,7 @@ measurement::measurement(runner& runner, const row& row, const std::string& time
     : runner_(runner), first_call_seconds_(set_up(runner, row)), stopwatch_(runner, timer, cache) {}
 
 model::sample measurement::time(const burst_limits& limits) {
-  const std::uint64_t commands_before = command_watch::command_count();
   model::sample burst = stopwatch_.time(limits);
-  timed_calls_enqueued_ &= command_watch::command_count() - commands_before >= burst.calls;
   fastest_call_seconds_ = std::min(fastest_call_seconds_, burst.seconds_per_call());
   fresh_call_seconds_.reset();
   if (std::exchange(is_poisoned_, false) && burst.calls == 1) fresh_call_seconds_ = burst.seconds;
@@ -67,11 +69,10 @@ void measurement::verify() {
 
 // Catches a result that was worked out while preparing, or that is remembered from an earlier call.
 void measurement::expect_device_work() const {
-  constexpr std::size_t least_nontrivial_size = 64;
   const implementation_options& options = runner_.row().implementation->options;
   const bool sees_all_commands =
       command_watch::command_count() > 0 && command_watch::unseen_function().empty();
-  if (timed_calls_enqueued_ || !sees_all_commands || options.works_on_host ||
+  if (stopwatch_.calls_have_enqueued() || !sees_all_commands || options.works_on_host ||
       runner_.row().n < least_nontrivial_size || !runner_.problem().has_opencl_arrays()) {
     return;
   }
@@ -83,7 +84,8 @@ void measurement::expect_device_work() const {
 // The timed calls find the right answer of the call before in their outputs. Both kinds of call
 // here follow the same upload, so they differ in nothing but the outputs' values.
 void measurement::expect_no_shortcut_on_right_outputs() {
-  // An honest row passes in the first round or two. To fail, it would have to meet a slow spell in
+  // An honest row passes after the first three rounds, which one disturbed call cannot decide.
+  // To fail, it would have to meet a slow spell in
   // every call of one kind, and in under half of the other.
   constexpr std::uint64_t rounds = 40;
   std::vector<double> on_poisoned;
@@ -94,7 +96,8 @@ void measurement::expect_no_shortcut_on_right_outputs() {
       runner_.preset_outputs(is_right ? preset::expected : preset::poison);
       (is_right ? on_right : on_poisoned).push_back(runner_.time_call());
     }
-    if (std::ranges::min(on_poisoned) <= suspicious_speedup * median(on_right)) return;
+    if (round >= 2 && std::ranges::min(on_poisoned) <= suspicious_speedup * median(on_right))
+      return;
   }
   throw wrong_result(fmt::format(
       "the call skips work when its outputs are right already, as they are while it is timed: it "

@@ -40,7 +40,6 @@ class measurement {
   double fastest_call_seconds_ = std::numeric_limits<double>::infinity();
   bool is_poisoned_ = false;
   std::optional<double> fresh_call_seconds_;  ///< Of the last burst, if that was one poisoned call.
-  bool timed_calls_enqueued_ = true;
 };
 
 }  // namespace clgauge

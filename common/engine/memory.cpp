@@ -45,12 +45,12 @@ class opencl_block : public block {
 
   void write(std::size_t offset, std::span<const std::byte> bytes) override {
     const auto copy = [&](std::byte* to) { copy_in_parallel(to, bytes.data(), bytes.size()); };
-    if (in_place(offset, bytes.size(), access::overwrite, copy)) return;
+    if (with_host_access(offset, bytes.size(), access::overwrite, copy)) return;
     queue_.enqueue_write_buffer(whole_->get_buffer(), offset, bytes.size(), bytes.data());
   }
 
-  bool in_place(std::size_t offset, std::size_t size, access kind,
-                const std::function<void(std::byte*)>& use) override {
+  bool with_host_access(std::size_t offset, std::size_t size, access kind,
+                        const std::function<void(std::byte*)>& use) override {
     constexpr std::size_t least_worth_a_second_command = 1 << 20;
     if (!is_cpu_ || size < least_worth_a_second_command) return false;
     const cl_map_flags flags = kind == access::read ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
@@ -125,8 +125,8 @@ class host_block : public block {
     copy_in_parallel(bytes.data(), whole_.data() + offset, bytes.size());
   }
 
-  bool in_place(std::size_t offset, std::size_t /*size*/, access /*kind*/,
-                const std::function<void(std::byte*)>& use) override {
+  bool with_host_access(std::size_t offset, std::size_t /*size*/, access /*kind*/,
+                        const std::function<void(std::byte*)>& use) override {
     use(whole_.data() + offset);
     return true;
   }

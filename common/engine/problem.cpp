@@ -84,13 +84,13 @@ void problem::compute_reference() {
   for (argument* argument : arguments_) {
     argument->end_reference();
     argument->is_reference_done_ = true;
-    argument->references_tolerance_ = argument->tolerance;
+    argument->tolerance_from_reference_ = argument->tolerance;
   }
 }
 
 void problem::place(device& device, const placement& where) {
   for (argument* argument : arguments_) {
-    argument->tolerance = argument->references_tolerance_;
+    argument->tolerance = argument->tolerance_from_reference_;
     argument->place(device, where);
   }
 }
@@ -115,10 +115,11 @@ void problem::expect_meaningful_checks() const {
   }
 }
 
-bool problem::expects_only_zeros() const {
+bool problem::expects_uniform_outputs() const {
   return std::ranges::all_of(arguments_, [](const argument* argument) {
-    return std::ranges::all_of(argument->expected_bytes(),
-                               [](std::byte value) { return value == std::byte{0}; });
+    const std::span<const std::byte> bytes = argument->expected_bytes();
+    const std::size_t step = std::min(argument->type_.size, bytes.size());
+    return std::ranges::equal(bytes.subspan(step), bytes.first(bytes.size() - step));
   });
 }
 

@@ -11,7 +11,7 @@ scalar_argument::scalar_argument(const element_type& type, const char* role, voi
     : argument(type, role),
       own_(static_cast<std::byte*>(value)),
       location_(own_),
-      references_(static_cast<const std::byte*>(expected)) {}
+      reference_value_(static_cast<const std::byte*>(expected)) {}
 
 void scalar_argument::preset_output(preset values) {
   values == preset::poison ? tolerance.poison(type_, expected_, location_)

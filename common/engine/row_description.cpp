@@ -9,6 +9,13 @@
 namespace clgauge {
 namespace {
 
+model::role as_data(role kind) {
+  return kind == role::baseline   ? model::role::baseline
+         : kind == role::featured ? model::role::featured
+         : kind == role::context  ? model::role::context
+                                  : model::role::peer;
+}
+
 std::vector<model::axis_value> as_data(const std::vector<axis_value>& values) {
   std::vector<model::axis_value> data;
   data.reserve(values.size());
@@ -51,7 +58,7 @@ model::row description_of(const row& row) {
   description.seed = row.seed;
   description.parameters = as_data(row.operation_axes);
   description.tuning = as_data(row.implementation_axes);
-  description.role = static_cast<model::role>(*row.implementation->options.role);
+  description.role = as_data(*row.implementation->options.role);
   set_names(description);
   return description;
 }

@@ -51,8 +51,9 @@ void runner::open(const clgauge::row& row, const placement& where) {
 }
 
 void runner::wait() const {
-  wait_(*queue_);
+  // The others first: they usually feed this queue, so waiting for them adds nothing to the time.
   check_opencl(command_watch::finish_other_queues());
+  wait_(*queue_);
 }
 
 double runner::time_call() const {
@@ -98,10 +99,9 @@ bool runner::outputs_are_right() try {
   return false;
 }
 
-void runner::expect_meaningful_checks() {
-  problem_->expect_meaningful_checks();
-  // A `before` step may clear an accumulator, which is the answer if that happens to be zero.
-  if ((!call_.before && !call_.poison) || problem_->expects_only_zeros()) return;
+void runner::expect_work_in_call() {
+  // A `before` step may set a flag or an accumulator to its first value, which can be the answer.
+  if ((!call_.before && !call_.poison) || problem_->expects_uniform_outputs()) return;
   problem_->preset_outputs(preset::poison);
   const bool was_wrong = !outputs_are_right();
   preset_outputs(preset::poison);

@@ -44,8 +44,8 @@ class runner {
   double check_fresh_call();
   void check_inputs() { problem_->check_inputs(); }
 
-  /// Throws if a call that does nothing useful would pass the checks.
-  void expect_meaningful_checks();
+  /// Throws if the untimed steps before a call already leave the right outputs.
+  void expect_work_in_call();
 
   /// Opens `row` and checks `calls` fresh calls and the inputs. `after_call` may report progress.
   void verify(const clgauge::row& row, int calls, const std::function<void()>& after_call = {});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/cache_evictor.hpp"
+#include "engine/command_watch.hpp"
 #include "support/clock.hpp"
 
 namespace clgauge {
@@ -54,6 +55,7 @@ std::uint64_t stopwatch::batch_size(double seconds_left) const {
 model::sample stopwatch::time_back_to_back(const burst_limits& limits) {
   const double seconds = std::min(limits.timed_seconds, limits.elapsed_seconds);
   model::sample burst;
+  const std::uint64_t commands = command_watch::command_count();
   const double cpu_start = thread_cpu_seconds();
   const double start = wall_seconds();
   do {
@@ -65,6 +67,7 @@ model::sample stopwatch::time_back_to_back(const burst_limits& limits) {
     burst.seconds = wall_seconds() - start;
   } while (burst.calls < limits.calls && burst.seconds < seconds);
   burst.cpu_seconds = thread_cpu_seconds() - cpu_start;
+  calls_have_enqueued_ &= command_watch::command_count() - commands >= burst.calls;
   return burst;
 }
 
@@ -77,6 +80,7 @@ model::sample stopwatch::time_one_by_one(const burst_limits& limits) {
     runner_.reset();
     if (evict_) evict_();
     if (device_clock_) device_clock_->start();
+    const std::uint64_t commands = command_watch::command_count();
     if (on_timing_change) on_timing_change(true);
     const double cpu_start = thread_cpu_seconds();
     const double start = wall_seconds();
@@ -87,6 +91,7 @@ model::sample stopwatch::time_one_by_one(const burst_limits& limits) {
     if (on_timing_change) on_timing_change(false);
     burst.seconds += device_clock_ ? device_clock_->stop(start, end) : end - start;
     ++burst.calls;
+    calls_have_enqueued_ &= command_watch::command_count() > commands;
 
     const double elapsed = wall_seconds() - burst_start;
     if (burst.seconds == 0 && elapsed > coarsest_tick_seconds) {

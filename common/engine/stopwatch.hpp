@@ -16,6 +16,9 @@ namespace clgauge {
 /// The values of --timer. The first is the default.
 inline const std::vector<std::string> timer_names{model::default_timer, "device", "batch"};
 
+/// Whether `timer` needs queues that record timestamps.
+inline bool needs_profiling(const std::string& timer) { return timer == "device"; }
+
 /// Why `timer` or the `cache` mode would give `row` a false time, or "".
 std::string why_not_timed(const row& row, const problem& problem, const std::string& timer,
                           const std::string& cache);
@@ -42,6 +45,9 @@ class stopwatch {
   /// Whether there are untimed steps between the calls.
   bool has_untimed_steps() const { return runner_.needs_reset() || evict_ || device_clock_; }
 
+  /// Whether the timed calls so far have enqueued an OpenCL command each.
+  bool calls_have_enqueued() const { return calls_have_enqueued_; }
+
   /// If set, gets false before each untimed step, and true after it.
   std::function<void(bool is_timing)> on_timing_change;
 
@@ -55,6 +61,7 @@ class stopwatch {
   std::optional<device_clock> device_clock_;
   std::function<void()> evict_;
   double last_call_seconds_ = 0;
+  bool calls_have_enqueued_ = true;
 };
 
 }  // namespace clgauge

@@ -12,8 +12,8 @@ namespace clgauge::model {
 
 enum class status {
   verified,
-  wrong,         ///< A check failed: of the result, or of the time.
-  device_error,  ///< The driver or the implementation reported an error.
+  wrong,         ///< The result is wrong, or the timed calls did not do the work.
+  device_error,  ///< An error of the driver or the implementation, or impossible timestamps.
   crashed,       ///< The worker died, exited or answered with nonsense.
   hung,
   left_out,  ///< The row cannot run here. That is no failure.

@@ -1,5 +1,8 @@
 #include "worker/interrupt.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <initializer_list>
 
@@ -11,6 +14,10 @@ volatile std::sig_atomic_t arrived = 0;
 }  // namespace
 
 void catch_interrupts() {
+  // If stdout was closed, a worker's socket or a result file would get its number, and our text.
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
   // A closed pipe or a limit on file sizes then fails the write, and the results can still be
   // saved.
   std::signal(SIGPIPE, SIG_IGN);

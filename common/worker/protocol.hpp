@@ -14,6 +14,7 @@
 //
 // Any answer, the hello too, may be {"error":TEXT,"status":STATUS} instead. While it works on a
 // `benchmark` or a `check`, the worker sends {"progress":true} to show that it has not hung.
+// An answer with "replace_worker":true asks for a fresh process for the next request.
 //
 // perf_gate drives suites of other releases, so keys and requests may be added, but none may
 // change its meaning. A 0.1.0 suite knows the first three requests, and finds its rows by NAME.

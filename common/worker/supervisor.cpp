@@ -54,7 +54,7 @@ void supervisor::launch_worker() try {
 
 hello supervisor::receive_hello() {
   is_hello_due_ = false;
-  const json first = receive(0, {});
+  const json first = receive(0);
   const int spoken = value_at<int>(first, "protocol");
   if (spoken != protocol_version) {
     throw usage_error(fmt::format("the suite speaks worker protocol {}, and this program {}",
@@ -75,8 +75,7 @@ void supervisor::check_replacement() try {
   throw row_error(status::device_error, error.what());
 }
 
-json supervisor::receive(double expected_seconds,
-                         const std::function<void(const json&)>& on_progress) {
+json supervisor::receive(double expected_seconds) {
   for (;;) {
     json message = json::parse(process_->receive_line(expected_seconds + timeout_seconds_), nullptr,
                                /*allow_exceptions=*/false);
@@ -86,16 +85,16 @@ json supervisor::receive(double expected_seconds,
                       value_at<std::string>(message, "error"));
     }
     if (!message.contains("progress")) return message;
-    if (on_progress) on_progress(message["progress"]);
   }
 }
 
-json supervisor::ask(const json& request, double expected_seconds,
-                     const std::function<void(const json&)>& on_progress) try {
+json supervisor::ask(const json& request, double expected_seconds) try {
   launch_worker();
   if (is_hello_due_) check_replacement();
   process_->send_line(json_text(request));
-  return receive(expected_seconds, on_progress);
+  json answer = receive(expected_seconds);
+  if (answer.contains("replace_worker")) stop_worker();
+  return answer;
 } catch (const row_error& error) {
   if (error.status != status::left_out) stop_worker();
   throw;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -37,8 +36,7 @@ class supervisor {
   model::result benchmark(const model::row& row, int repetitions, bool warms_up);
 
   /// Sends any request of protocol.hpp, and returns its answer.
-  json ask(const json& request, double expected_seconds = 0,
-           const std::function<void(const json& progress)>& on_progress = {});
+  json ask(const json& request, double expected_seconds = 0);
 
   /// Starts the fresh worker that the next request would start, without waiting for it. A worker
   /// dies with the thread that started it, so call this before making requests from another thread.
@@ -50,7 +48,7 @@ class supervisor {
  private:
   worker::hello receive_hello();
   void check_replacement();
-  json receive(double expected_seconds, const std::function<void(const json&)>& on_progress);
+  json receive(double expected_seconds);
 
   std::vector<std::string> command_;
   double timeout_seconds_;

@@ -94,8 +94,8 @@ library_options initialize_library(const std::string& program, std::vector<std::
 
   chosen.repetitions = static_cast<int>(parse_positive(
       "--benchmark_repetitions", flags.take("repetitions", default_repetitions, "1"), 1'000'000));
-  chosen.length =
-      parse_min_time(flags.take("min_time", default_min_time, before_1_8<run> ? "1" : "1s"));
+  chosen.length = parse_min_time(
+      flags.take("min_time", default_min_time, before_1_8<library_run> ? "1" : "1s"));
   chosen.warm_up_seconds =
       parse_time("--benchmark_min_warmup_time", flags.take("min_warmup_time", "0", "0"));
   chosen.is_interleaved = flags.take_switch("enable_random_interleaving");

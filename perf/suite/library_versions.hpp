@@ -9,7 +9,7 @@
 
 namespace clgauge::perf {
 
-using run = benchmark::BenchmarkReporter::Run;
+using library_run = benchmark::BenchmarkReporter::Run;
 
 template <class Run>
 concept before_1_8 = requires(Run run) {

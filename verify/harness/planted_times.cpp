@@ -112,6 +112,12 @@ CLGAUGE_IMPLEMENTATION(same, works_before, .one_at_a_time = true) {
   idle.before = op.by(row, "copy");
   return idle;
 }
+CLGAUGE_IMPLEMENTATION(same, enqueues_only_before, .one_at_a_time = true) {
+  call idle([] {});
+  idle.before = [&] { queue.enqueue_marker(); };
+  idle.collect = op.by(row, "copy");
+  return idle;
+}
 CLGAUGE_IMPLEMENTATION(same, works_in_collect) {
   call idle([] {});
   idle.collect = op.by(row, "copy");
@@ -153,6 +159,11 @@ CLGAUGE_OPERATION(first_value, float).sizes({1000});
 
 CLGAUGE_IMPLEMENTATION(first_value, reads) {
   return [&] { op.value.value = op.read(queue); };
+}
+CLGAUGE_IMPLEMENTATION(first_value, starts_from_seven, .one_at_a_time = true) {
+  call read([&] { op.value.value = op.read(queue); });
+  read.before = [&] { op.value.value = 7; };
+  return read;
 }
 CLGAUGE_IMPLEMENTATION(first_value, prepared) {
   return [&op, answer = op.read(queue)] { op.value.value = answer; };

@@ -53,14 +53,21 @@ def test_work_that_is_skipped_or_done_outside_the_time_fails_its_row():
         "same/skips_if_right": "skips work when its outputs are right already",
         "same/works_before": "an untimed step does the work",
         "same/works_in_collect": "enqueued no OpenCL command",
+        "same/enqueues_only_before": "enqueued no OpenCL command",
         "first_value/prepared": "enqueued no OpenCL command",
         "first_value/remembers": "enqueued no OpenCL command",
     }
-    result = planted(f"^({'|'.join(causes)}|first_value/reads)/")
+    result = planted(f"^({'|'.join(causes)}|first_value/reads|same/command_buffer)/")
     for name, cause in causes.items():
         [entry] = result.rows[f"{name}/float32/n:1000"]
         assert cause in entry["error_message"] and entry["failure"] == "wrong"
-    assert f"Rows: 1 verified, {len(causes)} failed" in result.stdout
+    assert result.rows["first_value/reads/float32/n:1000"][0]["real_time"] > 0
+
+
+def test_an_untimed_step_may_set_the_value_that_is_the_answer():
+    result = planted("^first_value/", "--input=equal")
+    assert result.rows["first_value/starts_from_seven/float32/n:1000/input:equal"][0]["real_time"]
+    assert len(result.errors) == 2
 
 
 @pytest.mark.parametrize("is_interleaved", ["false", "true"])

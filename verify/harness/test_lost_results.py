@@ -88,6 +88,12 @@ def test_a_full_disk_is_reported_and_spares_the_old_file(repetitions, files):
         assert strict_json(Path("old.json.partial").read_text())["benchmarks"]
 
 
+def test_a_closed_stdout_is_reported_and_costs_no_row():
+    result = perf(FILL, preexec_fn=lambda: os.close(1))
+    assert result.status == 2 and "cannot write to stdout" in result.stderr
+    assert list(result.rows) == [FINISHED] and not result.errors
+
+
 def test_a_full_device_is_reported():
     assert "No space left" in perf(FILL, "--benchmark_out=/dev/full").stderr
     with open("/dev/full", "w") as full:

@@ -27,6 +27,9 @@ def test_with_no_device_it_fails_and_can_still_list():
         ("--gtest_filter=no_such_test", "no test matches"),
         ("--sizes=2^40", "every case is left out"),
         ("--gtest_repeat=0", "nothing was verified"),
+        ("--gtest_filter=zero_fill.[bs]*", "no test matches"),
+        ("--gtest_output=xml:/dev/full", "No space left"),
+        ("--gtest_output=xml:/dev/null/tests.xml", "cannot write"),
         ("--calls=0", "--calls=0"),
     ],
 )
@@ -60,7 +63,7 @@ def test_a_known_defect_may_be_a_count_that_opencl_refuses(pocl):
 def test_an_empty_shard_passes_only_if_another_has_a_test():
     env = {"GTEST_TOTAL_SHARDS": "2", "GTEST_SHARD_INDEX": "1"}
     assert run("verify_suite", *FILL, env=env).status == 0
-    for mistyped in "zero_fil.*", "zero_fill.*-*fill*":
+    for mistyped in "zero_fil.*", "zero_fill.*-a-b:*fill*", "zero_fill.[bs]*", "zero_fill\\.*":
         result = run("verify_suite", f"--gtest_filter={mistyped}", env=env)
         assert result.status == 2 and "no test matches" in result.stderr
     env["GTEST_SHARD_INDEX"] = "0"

@@ -2,11 +2,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 
 #include "clgauge/opencl_errors.hpp"
+#include "suite/report_file.hpp"
 #include "suite/supervised_tests.hpp"
 #include "support/errors.hpp"
-#include "support/text.hpp"
 #include "worker/interrupt.hpp"
 
 namespace clgauge::verify {
@@ -14,10 +16,16 @@ namespace {
 
 /// Whether --gtest_filter matches a test of any shard. GoogleTest tells only of this one's.
 bool filter_matches_a_test() {
-  const std::vector<std::string> sides = split(testing::GTEST_FLAG(filter), '-');
+  // GoogleTest's patterns have no wildcards but * and ?.
+  const std::string filter = boost::replace_all_copy(testing::GTEST_FLAG(filter), "[", "[[]");
+  const std::size_t dash = filter.find('-');
+  const std::string wanted = dash == 0 ? "*" : filter.substr(0, dash);
+  const std::string unwanted = dash == std::string::npos ? "" : filter.substr(dash + 1);
   const auto matches = [](const std::string& patterns, const std::string& name) {
-    return std::ranges::any_of(split(patterns, ':'), [&](const std::string& pattern) {
-      return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    std::vector<std::string> each;
+    boost::split(each, patterns, [](char letter) { return letter == ':'; });
+    return std::ranges::any_of(each, [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
     });
   };
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
@@ -25,8 +33,7 @@ bool filter_matches_a_test() {
     const testing::TestSuite& suite = *tests.GetTestSuite(number);
     for (int index = 0; index < suite.total_test_count(); ++index) {
       const std::string name = std::string(suite.name()) + "." + suite.GetTestInfo(index)->name();
-      if (sides.size() > 1 && matches(sides[1], name)) continue;
-      if ((sides[0].empty() && sides.size() > 1) || matches(sides[0], name)) return true;
+      if (matches(wanted, name) && !matches(unwanted, name)) return true;
     }
   }
   return false;
@@ -37,7 +44,8 @@ void expect_something_verified(const supervised_tests& device_tests) {
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
   if (device_tests.has_verified_a_case()) return;
   if (tests.test_to_run_count() == 0) {
-    if (filter_matches_a_test()) return;  // One shard of several may well be empty.
+    // One shard of several may well be empty.
+    if (std::getenv("GTEST_TOTAL_SHARDS") != nullptr && filter_matches_a_test()) return;
     throw usage_error("no test matches --gtest_filter with these types; see --gtest_list_tests");
   }
   // A user's own GoogleTest tests may be linked in too.
@@ -62,19 +70,18 @@ int run_tests(const std::string& program, std::vector<std::string> words) {
   if (suite.lists_operations || suite.lists_devices) return exit_passed;
 
   supervised_tests device_tests(*chosen, words);
-  pass_to_library(program, chosen->library_flags,
+  std::vector<std::string> library_flags = chosen->library_flags;
+  const report_file report(suite, library_flags);
+  pass_to_library(program, library_flags,
                   [](int* count, char** values) { testing::InitGoogleTest(count, values); });
-  const std::string report = testing::GTEST_FLAG(output);
-  if (const auto colon = report.find(':'); colon != std::string::npos) {
-    suite.expect_not_an_input(report.substr(colon + 1));
-  }
   worker::catch_interrupts();
   const bool has_failed = device_tests.run();
+  report.save();
   if (worker::interrupt_signal() != 0) return 128 + worker::interrupt_signal();
   if (testing::GTEST_FLAG(list_tests)) return exit_passed;
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
-  if (!device_tests.shortfall().empty() && tests.failed_test_count() == 0) {
-    throw usage_error(device_tests.shortfall());
+  if (!device_tests.why_incomplete().empty() && tests.failed_test_count() == 0) {
+    throw usage_error(device_tests.why_incomplete());
   }
   if (has_failed) return exit_failed;
   expect_something_verified(device_tests);

@@ -55,9 +55,9 @@ void supervised_tests::start_worker() try {
                                 context.value("platform", ""), context.value("driver", ""))
                         .c_str());
 } catch (const std::exception& error) {
-  shortfall_ = error.what();
+  why_incomplete_ = error.what();
   end_run_early();
-  FAIL() << shortfall_;
+  FAIL() << why_incomplete_;
 }
 
 bool supervised_tests::run() {
@@ -138,6 +138,7 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
       }
     } else if (const std::string excuse = excuse_for(name, result); !excuse.empty()) {
       first_case_by_excuse.emplace(excuse, message);
+      if (result.status == model::status::hung) break;  // Each further case might take as long.
     } else {
       ADD_FAILURE() << message << "\nreproduce: " << reproducing_command(gtest_name, flags);
       const bool is_lost =
@@ -147,10 +148,11 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
   }
   has_verified_a_case_ = has_verified_a_case_ || verified > 0;
   if (!dropped.empty() && options_.is_strict) {
-    shortfall_ = "cases were left out for lack of memory, which --strict does not allow";
+    why_incomplete_ = "cases were left out for lack of memory, which --strict does not allow";
   }
   // A kernel that writes where it should not may have damaged the worker.
-  if (testing::Test::HasFailure()) return supervisor_->stop_worker();
+  if (testing::Test::HasFailure() || !first_case_by_excuse.empty()) supervisor_->stop_worker();
+  if (testing::Test::HasFailure()) return;
   std::string gaps = dropped;
   for (const auto& [excuse, first_case] : first_case_by_excuse) {
     gaps += fmt::format("{}\n  {}\n", excuse, first_case);

@@ -20,7 +20,7 @@ class supervised_tests {
   bool run();
 
   /// Why the run could not do all that was asked, or "".
-  const std::string& shortfall() const { return shortfall_; }
+  const std::string& why_incomplete() const { return why_incomplete_; }
   bool has_verified_a_case() const { return has_verified_a_case_; }
 
  private:
@@ -36,7 +36,7 @@ class supervised_tests {
   known_failures excused_;
   std::optional<worker::supervisor> supervisor_;
   std::vector<std::string> excused_rows_;
-  std::string shortfall_;
+  std::string why_incomplete_;
   bool has_verified_a_case_ = false;
 };
 

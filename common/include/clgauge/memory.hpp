@@ -27,8 +27,8 @@ class block {
 
   /// Lets `use` work on `size` bytes where they lie, which saves a copy. Returns false, without
   /// calling it, if the host cannot reach them cheaply.
-  virtual bool in_place(std::size_t /*offset*/, std::size_t /*size*/, access /*kind*/,
-                        const std::function<void(std::byte*)>& /*use*/) {
+  virtual bool with_host_access(std::size_t /*offset*/, std::size_t /*size*/, access /*kind*/,
+                                const std::function<void(std::byte*)>& /*use*/) {
     return false;
   }
 

@@ -20,7 +20,9 @@ class scalar_argument : public argument {
   footprint measure(const placement& /*where*/) const override { return {.is_output = true}; }
   void generate(const data_source& /*data*/) override {}
   void place(device& /*device*/, const placement& /*where*/) override { location_ = own_; }
-  void end_reference() override { expected_.assign(references_, references_ + type_.size); }
+  void end_reference() override {
+    expected_.assign(reference_value_, reference_value_ + type_.size);
+  }
   std::span<const std::byte> expected_bytes() const override { return expected_; }
   void preset_output(preset values) override;
   void check_output() override;
@@ -28,7 +30,7 @@ class scalar_argument : public argument {
 
   std::byte* own_;
   std::byte* location_;
-  const std::byte* references_;
+  const std::byte* reference_value_;
   std::vector<std::byte> expected_;  ///< A copy, which an implementation cannot change by mistake.
 };
 

@@ -12,9 +12,9 @@ namespace clgauge::perf {
 namespace {
 
 /// An entry of the JSON as the library's other reporters take it.
-run as_run(const json& entry) {
+library_run as_run(const json& entry) {
   const std::string unit = entry["time_unit"];
-  run converted;
+  library_run converted;
   converted.run_name.function_name = entry["run_name"];
   converted.iterations = entry["iterations"];
   converted.time_unit = unit == "ns"   ? benchmark::kNanosecond
@@ -23,7 +23,7 @@ run as_run(const json& entry) {
                                        : benchmark::kSecond;
   converted.report_label = entry.value("label", "");
   converted.aggregate_name = entry.value("aggregate_name", "");
-  if (!converted.aggregate_name.empty()) converted.run_type = run::RT_Aggregate;
+  if (!converted.aggregate_name.empty()) converted.run_type = library_run::RT_Aggregate;
   if (entry.contains("error_message")) mark_failed(converted, entry["error_message"]);
 
   // The library holds the total seconds of all iterations; or for a ratio, the ratio itself.
@@ -44,7 +44,7 @@ run as_run(const json& entry) {
 }
 
 std::string replay(const json& file, benchmark::BenchmarkReporter&& reporter, bool with_context) {
-  std::vector<run> runs;
+  std::vector<library_run> runs;
   benchmark::BenchmarkReporter::Context context;
   context.name_field_width = 0;
   for (const json& entry : file["benchmarks"]) {

@@ -74,7 +74,7 @@ class row_fixture : public benchmark::Fixture {
   }
 
   void keep_untimed_steps_out_of_counters(benchmark::State& state) {
-    if (before_1_8<run> && measurement_->stopwatch().has_untimed_steps()) {
+    if (before_1_8<library_run> && measurement_->stopwatch().has_untimed_steps()) {
       throw model::row_error(model::status::left_out,
                              "Google Benchmark 1.7 cannot pause its counters between calls");
     }
@@ -111,9 +111,9 @@ class row_fixture : public benchmark::Fixture {
 std::vector<benchmark::UserCounters> run_registered() {
   struct collector : benchmark::BenchmarkReporter {
     bool ReportContext(const Context& /*context*/) override { return true; }
-    void ReportRuns(const std::vector<run>& runs) override {
-      for (const run& each : runs) {
-        if (each.run_type == run::RT_Iteration) counters.push_back(each.counters);
+    void ReportRuns(const std::vector<library_run>& runs) override {
+      for (const library_run& each : runs) {
+        if (each.run_type == library_run::RT_Iteration) counters.push_back(each.counters);
       }
     }
     ~collector() override { benchmark::ClearRegisteredBenchmarks(); }

@@ -95,7 +95,7 @@ std::string data_path(const placement& where, const std::vector<footprint>& argu
 
 plan::plan(const options& options)
     : options_(options),
-      device_(choose_device(options.suite.device_choice), options.timer == "device",
+      device_(choose_device(options.suite.device_choice), needs_profiling(options.timer),
               options.suite.kernel_dir),
       room_(room_for_rows(options, device_)),
       hello_{.context = context_of(options, device_.info())} {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "clgauge/opencl_errors.hpp"
+#include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
 #include "engine/measurement.hpp"
 #include "suite/worker/fixture.hpp"
@@ -12,6 +13,13 @@
 
 namespace clgauge::perf {
 namespace {
+
+/// Once a row has looked up an extension's way to enqueue, some checks of the time are blind in
+/// this process. Later rows get a fresh one.
+json after_row(json answer) {
+  if (!command_watch::unseen_function().empty()) answer["replace_worker"] = true;
+  return answer;
+}
 
 class row_service : public worker::service {
  public:
@@ -37,7 +45,7 @@ class row_service : public worker::service {
       throw std::invalid_argument("this suite does not know the request " + verb);
     open_row_->verify();
     open_row_.reset();
-    return json::object();
+    return after_row(json::object());
   } catch (const std::exception& error) {
     open_row_.reset();
     throw runner_.give_up(error);
@@ -52,7 +60,7 @@ class row_service : public worker::service {
         runner_, plan_->row_for(description),
         {description.timer, description.cache, request.at("repetitions"), library.length,
          request.at("warms_up") ? library.warm_up_seconds : 0, !library.perf_counters.empty()});
-    return {{"bytes", runner_.problem().bytes()}, {"samples", samples}};
+    return after_row({{"bytes", runner_.problem().bytes()}, {"samples", samples}});
   }
 
   /// A row that this suite has listed keeps the seed of this suite's own flags.

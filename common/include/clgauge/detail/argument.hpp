@@ -93,7 +93,7 @@ class argument {
   /// Why the tolerance would let a call pass that does none of the work, or "".
   std::string why_tolerance_is_too_wide() const;
 
-  clgauge::tolerance references_tolerance_;
+  clgauge::tolerance tolerance_from_reference_;
 };
 
 /// Writes `stem` + "-" + `what` + ".npy", which `numpy.load` reads.

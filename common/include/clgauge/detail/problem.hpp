@@ -47,7 +47,9 @@ class problem {
 
   /// Throws if there is no output, or if a tolerance accepts an output that took no work.
   void expect_meaningful_checks() const;
-  bool expects_only_zeros() const;
+
+  /// Whether the expected elements of each output are all equal, as a single value is.
+  bool expects_uniform_outputs() const;
 
   void preset_outputs(preset values);
   void restore();
