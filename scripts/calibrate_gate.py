@@ -104,7 +104,7 @@ class Experiment:
         summarize(outcomes)
 
     def bisect(self) -> None:
-        rows = "--benchmark_filter=^(fma|launch)/", "--types=float32,int32", "--sizes=2^18"
+        rows = "--benchmark_filter=^(fma|launch)/", "--types=float64,int32", "--sizes=2^18"
         suite = shlex.join([*self.suite(*rows), "--kernel_dir={}/built"])
         build = "mkdir -p built && cpp fma.cl >/dev/null && cp fma.cl built"
         found = 0

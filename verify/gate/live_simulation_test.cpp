@@ -92,11 +92,25 @@ TEST_P(simulated_run, catches_twice_the_threshold_19_times_in_20) {
 }
 
 TEST_P(simulated_run, catches_it_in_one_noisy_row_among_quiet_ones) {
-  EXPECT_GE(simulate({GetParam(), 0.01, 0.07, 1.10}).first_row_slower, gates * 19 / 20);
+  EXPECT_GE(simulate({GetParam(), 0.01, 0.12, 1.10}).first_row_slower, gates * 19 / 20);
+}
+
+// The worst case for screening with two pairs: one time in 16, both baselines are the slow ones.
+TEST(simulated_two_speeds, that_differ_by_just_the_slowdown_hide_it_under_1_time_in_10) {
+  EXPECT_GE(simulate({two_speeds, 0.01, 0.07, 1.10}).first_row_slower, gates * 9 / 10);
 }
 
 TEST_P(simulated_run, catches_three_percent_at_a_threshold_of_two_9_times_in_10) {
   EXPECT_GE(simulate({GetParam(), 0.01, 0.01, 1.03, 12, 0.02}).first_row_slower, gates * 9 / 10);
+}
+
+/// One process in ten is in a slow state throughout.
+double with_strays(std::mt19937& random) { return normal(random) + (random() % 10 == 0 ? 30 : 0); }
+
+TEST(simulated_strays, neither_raise_alarms_nor_hide_a_slowdown) {
+  EXPECT_LE(simulate({with_strays, 0.01, 0.01}).not_passed, gates / 100);
+  EXPECT_GE(simulate({with_strays, 0.01, 0.01, 1.10}).first_row_slower, gates * 19 / 20);
+  EXPECT_GE(simulate({with_strays, 0.01, 0.01, 1.03, 12, 0.02}).first_row_slower, gates * 9 / 10);
 }
 
 TEST_P(simulated_run, always_catches_a_doubling) {

@@ -50,17 +50,24 @@ estimate estimate_row(const both_sides& sides, const std::string& name) {
   return paired_estimator(sides)(sides.baseline.rows.at(name), sides.candidate.rows.at(name), 0.01);
 }
 
+// By another route: the Krichevsky-Trofimov probability of the signs, in exact fractions.
+TEST(statistics, sign_allowance_matches_exact_arithmetic) {
+  EXPECT_EQ(sequential_sign_allowance(0.005, 10), std::nullopt);
+  EXPECT_EQ(sequential_sign_allowance(0.005, 11), 0U);
+  EXPECT_EQ(sequential_sign_allowance(0.005, 100), 30U);
+}
+
 TEST(paired_estimate, cancels_what_a_pair_shares) {
   const estimate change = paired_estimator({})(row_with({1, 10, 100, 1000, 5}),
-                                               row_with({1.1, 12, 130, 1100, 6}), 0.01);
+                                               row_with({1.1, 12, 130, 1100, 6}), 0.02);
   const std::vector<double> logs{std::log(1.1), std::log(1.2), std::log(1.3), std::log(1.1),
                                  std::log(1.2)};
   const double error = standard_deviation(logs) / std::sqrt(5);
-  EXPECT_NEAR(change.change(), std::pow(1.1 * 1.2 * 1.3 * 1.1 * 1.2, 0.2) - 1, 1e-12);
-  EXPECT_NEAR(change.margin.joint, 9.732226299 * error, 1e-6);
-  EXPECT_NEAR(change.margin.worst_case, 7.173182220 * error, 1e-6);
+  EXPECT_NEAR(change.by_mean.value, std::pow(1.1 * 1.2 * 1.3 * 1.1 * 1.2, 0.2) - 1, 1e-12);
+  EXPECT_NEAR(std::log1p(change.by_mean.upper) - mean(logs), 9.732226299 * error, 1e-6);
+  EXPECT_NEAR(std::log1p(change.worst_case) - mean(logs), 7.173182220 * error, 1e-6);
   // From SciPy: mstats.trimmed_mean_ci(logs, limits=(0.2, 0.2), alpha=0.05).
-  EXPECT_NEAR(change.trimmed_log_ratio + change.margin.own, 0.306157653, 1e-6);
+  EXPECT_NEAR(std::log1p(change.own.upper), 0.306157653, 1e-6);
 }
 
 TEST(paired_estimate, one_stray_pair_does_not_keep_a_row_open_but_many_do) {
@@ -69,6 +76,17 @@ TEST(paired_estimate, one_stray_pair_does_not_keep_a_row_open_but_many_do) {
   EXPECT_EQ(classify(estimate_row(sides, "one"), 0.05), verdict::same);
   add_row(sides, "many", {1.01, 0.99, 1, 1.01, 0.99, 1, 1.01, 0.99, 1.4, 1.4});
   EXPECT_EQ(need_for_pairs(estimate_row(sides, "many"), 0.05), need::urgent);
+}
+
+TEST(paired_estimate, stray_pairs_do_not_hide_a_steady_slowdown) {
+  std::vector<double> ratios(16, 1.1);
+  ratios.insert(ratios.end(), {0.5, 1.9, 0.6, 2.1, 1.1, 1.1});
+  both_sides sides;
+  add_row(sides, "a", ratios);
+  const estimate change = estimate_row(sides, "a");
+  EXPECT_LT(change.by_mean.lower, 0);
+  EXPECT_EQ(classify(change, 0.05), verdict::slower);
+  EXPECT_NEAR(deciding_change(change, 0.05).value, 0.1, 1e-9);
 }
 
 TEST(paired_estimate, a_few_pairs_that_agree_perfectly_prove_no_slowdown) {
@@ -97,8 +115,8 @@ TEST(paired_estimate, borrows_noise_but_never_less_than_a_row_shows) {
 
 estimate between(double lower, double upper, std::size_t pairs = 9) {
   const double margin = (std::log1p(upper) - std::log1p(lower)) / 2;
-  const double centre = std::log1p(upper) - margin;
-  return {centre, centre, {margin, margin, 2 * margin}, pairs};
+  const auto change = bounded_change::from_log(std::log1p(upper) - margin, margin);
+  return {change, {change.value}, change, std::expm1(std::log1p(upper) + margin), pairs};
 }
 
 TEST(verdicts, follow_the_interval_and_the_threshold) {

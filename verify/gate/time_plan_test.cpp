@@ -18,7 +18,7 @@ TEST(time_plan, goes_past_a_soft_limit_only_for_urgent_rows_and_not_for_ever) {
   const time_plan plan(time_limit{10, true}, 2);
   EXPECT_TRUE(plan.has_time_for(suspect, 99));
   EXPECT_FALSE(plan.has_time_for(noisy, 99));
-  EXPECT_FALSE(plan.has_time_for({"hopeless", need::urgent, 50, 2}, 99));
+  EXPECT_FALSE(plan.has_time_for({"hopeless", need::urgent, 100, 2}, 99));
 }
 
 TEST(time_plan, gives_scarce_time_to_suspects_first) {

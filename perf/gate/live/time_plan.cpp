@@ -18,7 +18,7 @@ constexpr double typical_pairs = 3.5;
 constexpr double confirming_pairs = 8;
 
 /// Ends a soft time limit for a row that no number of pairs would settle.
-constexpr std::size_t max_pairs_past_limit = 50;
+constexpr std::size_t max_pairs_past_limit = 100;
 
 std::string rough_time(double seconds) {
   return seconds < 300 ? fmt::format("{:.0f} s", std::ceil(seconds))

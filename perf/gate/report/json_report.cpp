@@ -15,6 +15,7 @@ json json_of(const side_time& time) {
 }
 
 json json_of(const judged_row& row) {
+  const bool is_bounded = row.change && std::isfinite(row.change->upper);
   return {{"name", row.name},
           {"verdict", name_of(row.kind)},
           {"fails_gate", row.fails_gate},
@@ -22,8 +23,8 @@ json json_of(const judged_row& row) {
           {"threshold", row.threshold},
           {"baseline", json_of(row.baseline)},
           {"candidate", json_of(row.candidate)},
-          {"change", row.change ? json(row.change->change()) : json()},
-          {"interval", or_null(row.interval)},
+          {"change", row.change ? json(row.change->value) : json()},
+          {"interval", is_bounded ? json{row.change->lower, row.change->upper} : json()},
           {"smallest_visible_slowdown", or_null(row.visible_slowdown)},
           {"runs_to_settle", or_null(row.processes_needed)},
           {"note", describe(row.notes, printable)}};

@@ -15,8 +15,8 @@ std::string percent(double fraction) {
 }
 
 std::string interval(const judged_row& row) {
-  if (!row.interval) return "unbounded";
-  return fmt::format("[{}, {}]", percent(row.interval->first), percent(row.interval->second));
+  if (std::isinf(row.change->upper)) return "unbounded";
+  return fmt::format("[{}, {}]", percent(row.change->lower), percent(row.change->upper));
 }
 
 std::string duration(const side_time& time) {
@@ -30,7 +30,7 @@ table_line cells_of(const judged_row& row, quoting quote) {
           quote(short_name(row.name)),
           duration(row.baseline),
           duration(row.candidate),
-          row.change ? percent(row.change->change()) : "-",
+          row.change ? percent(row.change->value) : "-",
           row.change ? interval(row) : "-",
           fmt::format("{}+{}", row.baseline.processes, row.candidate.processes),
           describe(row.notes, quote)};
@@ -40,7 +40,7 @@ std::string describe(const judged_row& row, quoting quote) {
   std::vector<remark> notes = row.notes;
   if (row.change) {
     notes.insert(notes.begin(),
-                 remark{fmt::format("{} {}, threshold {:g}%", percent(row.change->change()),
+                 remark{fmt::format("{} {}, threshold {:g}%", percent(row.change->value),
                                     interval(row), 100 * row.threshold)});
   }
   return describe(notes, quote);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numbers>
 
 namespace clgauge::gate {
 
@@ -34,6 +35,22 @@ double sequential_critical_value(double alpha, std::size_t count) {
   const double explained = weight * (1 - std::pow(alpha * alpha * prior_precision / weight, 1 / n));
   if (count < 2 || explained >= n) return std::numeric_limits<double>::infinity();
   return std::sqrt((n - 1) * explained / (n - explained));
+}
+
+// Likewise, with the likelihood ratio of the samples' signs against a fair coin, averaged over
+// Jeffreys's prior on the coin's bias.
+std::optional<std::size_t> sequential_sign_allowance(double alpha, std::size_t count) {
+  const auto n = static_cast<double>(count);
+  std::optional<std::size_t> allowance;
+  for (std::size_t few = 0; 2 * few < count; ++few) {
+    const auto k = static_cast<double>(few);
+    const double log_ratio = n * std::numbers::ln2 + std::lgamma(k + 0.5) +
+                             std::lgamma(n - k + 0.5) - std::lgamma(n + 1) -
+                             std::log(std::numbers::pi);
+    if (log_ratio < -std::log(alpha)) break;
+    allowance = few;
+  }
+  return allowance;
 }
 
 }  // namespace clgauge::gate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 namespace clgauge::gate {
 
@@ -12,5 +13,9 @@ double student_critical_value(double alpha, std::size_t degrees_of_freedom);
 /// For a mean that is looked at after every new sample: the intervals of all counts hold at once,
 /// so any rule for stopping keeps the error rate. Infinite while there are too few samples.
 double sequential_critical_value(double alpha, std::size_t count);
+
+/// The same for a median: how many of `count` samples may lie beyond each end of its interval.
+/// Empty while even the whole range of the samples is too narrow.
+std::optional<std::size_t> sequential_sign_allowance(double alpha, std::size_t count);
 
 }  // namespace clgauge::gate

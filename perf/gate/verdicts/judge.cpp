@@ -124,17 +124,14 @@ class row_judge {
   void judge_change(judged_row& row, const row_result& baseline,
                     const row_result& candidate) const {
     const estimate change = method_.estimate_of(baseline, candidate, alpha_);
-    row.change = change;
+    row.change = deciding_change(change, row.threshold);
+    row.spread_is_assumed = change.spread_is_assumed;
     row.kind = classify(change, row.threshold);
-    const bool has_changed = row.kind == verdict::slower || row.kind == verdict::faster;
-    const auto interval = has_changed ? std::pair(change.change(-change.margin.joint),
-                                                  change.change(change.margin.joint))
-                                      : std::pair(change.own_lower(), change.own_upper());
-    if (std::isfinite(interval.second)) row.interval = interval;
     if (row.kind == verdict::inconclusive) {
       advise(row, change, method_);
-      row.may_hide_slowdown = may_have_doubled(change, row.threshold) ||
-                              change.change() > method_.max_estimate_per_threshold * row.threshold;
+      row.may_hide_slowdown =
+          may_have_doubled(change, row.threshold) ||
+          change.by_mean.value > method_.max_estimate_per_threshold * row.threshold;
     }
     const bool has_doubts = !baseline.doubts.empty() || !candidate.doubts.empty() ||
                             !sides_.baseline.doubts.empty() || !sides_.candidate.doubts.empty();
@@ -174,7 +171,7 @@ void add_notes(judgement& result, const both_sides& sides, const method& method,
   for (const std::string& sentence : rules.excused.tally(names_of(result, has_failed))) {
     notes.push_back({"known failures", sentence});
   }
-  if (any_row([](const judged_row& row) { return row.change && row.change->spread_is_assumed; })) {
+  if (any_row([](const judged_row& row) { return row.spread_is_assumed; })) {
     notes.push_back(
         {"fewer than three runs a side cannot show how times move between processes, so that "
          "spread is assumed (--noise)"});
@@ -243,7 +240,7 @@ judgement judge(const both_sides& sides, const method& method, const rules& rule
   }
   std::ranges::sort(result.rows, {}, [](const judged_row& row) {
     return std::tuple(!row.fails_gate, !row.may_hide_slowdown, row.kind,
-                      row.change ? -row.change->log_ratio : 0.0, std::string_view(row.name));
+                      row.change ? -row.change->value : 0.0, std::string_view(row.name));
   });
   add_notes(result, sides, method, rules);
   result.why_incomplete = reasons_not_to_pass(result, sides);

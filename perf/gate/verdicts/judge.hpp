@@ -22,9 +22,8 @@ struct judged_row {
   double threshold = 0;
   side_time baseline;
   side_time candidate;
-  std::optional<estimate> change;
-  std::optional<std::pair<double, double>>
-      interval;                            ///< The one that the verdict rests on, if bounded.
+  std::optional<bounded_change> change;
+  bool spread_is_assumed = false;
   std::optional<double> visible_slowdown;  ///< Of an inconclusive row, as is the next.
   std::optional<std::size_t> processes_needed;
   std::vector<remark> notes;

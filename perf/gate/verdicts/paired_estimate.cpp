@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 
 #include "gate/verdicts/critical_values.hpp"
 #include "gate/verdicts/estimate.hpp"
@@ -56,6 +55,14 @@ double variance_within_pairs(const row_result& row) {
 /// So many of a row's pairs at each end are strays to the interval that decides `same`.
 std::size_t strays_among(std::size_t pairs) { return pairs / 5; }
 
+bounded_change median_change(std::vector<double> ratios, double alpha) {
+  std::ranges::sort(ratios);
+  const double value = std::expm1(median(ratios));
+  const std::optional<std::size_t> outside = sequential_sign_allowance(alpha, ratios.size());
+  if (!outside) return {value};
+  return {value, std::expm1(ratios[*outside]), std::expm1(ratios[ratios.size() - 1 - *outside])};
+}
+
 estimate estimate_paired(const row_result& baseline, const row_result& candidate, double alpha,
                          typical_noise typical) {
   const std::vector<double> ratios = log_ratios(baseline, candidate);
@@ -68,25 +75,37 @@ estimate estimate_paired(const row_result& baseline, const row_result& candidate
     return std::max({variance, blended, variance_within_pairs(candidate)});
   };
   const trimmed_mean trimmed = trim_ends(ratios, strays_among(ratios.size()));
-  const double joint_variance = std::pow(standard_deviation(ratios), 2);
+  const double plain_variance = std::pow(standard_deviation(ratios), 2);
   const double own_variance = with_borrowed_noise(trimmed.variance);
-  const double worst_variance = with_borrowed_noise(joint_variance);
+  const double worst_variance = with_borrowed_noise(plain_variance);
 
-  const auto margins_with = [=](std::size_t pairs) -> margins {
-    constexpr double unbounded = std::numeric_limits<double>::infinity();
-    if (pairs < 2) return {unbounded, unbounded, unbounded};
-    const auto margin = [&](double critical, double variance) {
-      return std::isinf(critical) ? unbounded
-                                  : critical * std::sqrt(variance / static_cast<double>(pairs));
+  const auto with = [=, centre = mean(ratios)](std::size_t pairs) {
+    const bounded_change unbounded{std::expm1(centre)};
+    estimate result{.by_mean = unbounded, .by_median = {}, .own = unbounded, .processes = pairs};
+    if (pairs < 2) return result;
+    const auto error = [&](double variance) {
+      return std::sqrt(variance / static_cast<double>(pairs));
     };
+    if (const double critical = sequential_critical_value(alpha / 2, pairs);
+        !std::isinf(critical)) {
+      result.by_mean = bounded_change::from_log(centre, critical * error(plain_variance));
+    }
     const std::size_t freedom = pairs - 1 + typical.weight;
-    return {margin(sequential_critical_value(alpha, pairs), joint_variance),
-            margin(student_critical_value(1 - own_confidence, freedom - 2 * strays_among(pairs)),
-                   own_variance),
-            margin(student_critical_value(worst_case_rate, freedom), worst_variance)};
+    const bounded_change own = bounded_change::from_log(
+        trimmed.mean,
+        student_critical_value(1 - own_confidence, freedom - 2 * strays_among(pairs)) *
+            error(own_variance));
+    // It is widened to hold the plain mean, so that strays count if they are frequent or large.
+    result.own = {unbounded.value, std::min(own.lower, unbounded.value),
+                  std::max(own.upper, unbounded.value)};
+    result.worst_case = std::expm1(centre + student_critical_value(worst_case_rate, freedom) *
+                                                error(worst_variance));
+    return result;
   };
-  return {mean(ratios),  trimmed.mean, margins_with(ratios.size()),
-          ratios.size(), false,        margins_with};
+  estimate result = with(ratios.size());
+  result.by_median = median_change(ratios, alpha / 2);
+  result.expected_with = with;
+  return result;
 }
 
 }  // namespace

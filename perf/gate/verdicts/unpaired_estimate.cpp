@@ -82,17 +82,19 @@ estimate estimate_unpaired(const row_result& baseline, const row_result& candida
   const auto half_width = interval(alpha, process_spread_per_repetition_spread, noise);
   const auto worst_case = interval(worst_case_alpha, worst_case_spread_per_repetition_spread,
                                    worst_case_spread_per_noise * noise);
-  const auto margins_of = [=](std::size_t before_runs, std::size_t after_runs) {
-    const double joint = half_width(before_runs, after_runs);
-    return margins{joint, joint, worst_case(before_runs, after_runs)};
+  const auto with = [=, log_ratio = mean(after) - mean(before)](std::size_t before_runs,
+                                                                std::size_t after_runs) {
+    const auto change = bounded_change::from_log(log_ratio, half_width(before_runs, after_runs));
+    return estimate{change,
+                    {},
+                    change,
+                    std::expm1(log_ratio + worst_case(before_runs, after_runs)),
+                    std::min(before_runs, after_runs),
+                    assumed};
   };
-  const double log_ratio = mean(after) - mean(before);
-  return {log_ratio,
-          log_ratio,
-          margins_of(before.size(), after.size()),
-          std::min(before.size(), after.size()),
-          assumed,
-          [=](std::size_t runs) { return margins_of(runs, runs); }};
+  estimate result = with(before.size(), after.size());
+  result.expected_with = [with](std::size_t runs) { return with(runs, runs); };
+  return result;
 }
 
 }  // namespace

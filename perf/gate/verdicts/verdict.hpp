@@ -28,6 +28,9 @@ double alpha_per_row(const both_sides& sides, const rules& rules);
 /// Slower, faster, same or inconclusive.
 verdict classify(const estimate& row, double threshold);
 
+/// The change and the interval that this verdict rests on.
+bounded_change deciding_change(const estimate& row, double threshold);
+
 /// Whether the row may take twice as long as it did, or exceed a threshold that is wider still.
 /// No gate passes with such a row.
 bool may_have_doubled(const estimate& row, double threshold);
