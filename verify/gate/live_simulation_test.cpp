@@ -92,12 +92,10 @@ TEST_P(simulated_run, catches_twice_the_threshold_19_times_in_20) {
 }
 
 TEST_P(simulated_run, catches_it_in_one_noisy_row_among_quiet_ones) {
-  EXPECT_GE(simulate({GetParam(), 0.01, 0.12, 1.10}).first_row_slower, gates * 19 / 20);
-}
-
-// The worst case for screening with two pairs: one time in 16, both baselines are the slow ones.
-TEST(simulated_two_speeds, that_differ_by_just_the_slowdown_hide_it_under_1_time_in_10) {
-  EXPECT_GE(simulate({two_speeds, 0.01, 0.07, 1.10}).first_row_slower, gates * 9 / 10);
+  // Here the two speeds differ by just the slowdown, which is the worst case for screening with two
+  // pairs: one time in 16, both baselines are slow and both candidates fast.
+  const int expected = GetParam() == two_speeds ? gates * 9 / 10 : gates * 19 / 20;
+  EXPECT_GE(simulate({GetParam(), 0.01, 0.07, 1.10}).first_row_slower, expected);
 }
 
 TEST_P(simulated_run, catches_three_percent_at_a_threshold_of_two_9_times_in_10) {
