@@ -39,8 +39,9 @@ target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
 set_target_properties(clgauge_core PROPERTIES CLGAUGE_BUILT_IN ON)
 clgauge_embed_kernels(clgauge_core engine/evict.cl)
-# It needs another version of the OpenCL headers.
-set_source_files_properties(engine/command_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The later entries of a driver's table have their types only in the headers of OpenCL 3.0.
+set_source_files_properties(engine/command_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "-UCL_TARGET_OPENCL_VERSION;-DCL_TARGET_OPENCL_VERSION=300")
 target_link_libraries(clgauge_core PUBLIC clgauge_model OpenCL::OpenCL Threads::Threads
   ${CMAKE_DL_LIBS})
 

@@ -2,10 +2,6 @@
 // with a pointer. This file puts its own functions into that table. Defining them in the program
 // instead would miss the code that asks the loader for them with dlsym.
 
-// The table's later entries have their types only in the headers of OpenCL 3.0.
-#undef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-
 #include "engine/command_watch.hpp"
 
 #include <CL/cl_icd.h>
@@ -14,6 +10,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <tuple>
 #include <utility>
@@ -29,18 +26,26 @@ std::atomic<bool> keeps_events = false;
 // Libraries may enqueue from threads of their own. Queues in these lists are retained, since a call
 // may release its queue without waiting for it.
 std::mutex mutex;
-std::vector<cl_command_queue> used_queues;
+std::map<cl_command_queue, cl_event> used_queues;  ///< With the marker that each ends in, if any.
 std::vector<cl_command_queue> all_queues;
 std::vector<cl_event> events;
 std::string unseen_name;
 
-void note_use(cl_command_queue queue) {
+void note_use(cl_command_queue queue, cl_event marker = nullptr) {
   commands.fetch_add(1, std::memory_order_relaxed);
   if (queue == awaited_queue.load(std::memory_order_relaxed)) return;
   const std::scoped_lock lock(mutex);
-  if (std::ranges::count(used_queues, queue) > 0) return;
-  clRetainCommandQueue(used_queues.emplace_back(queue));
+  const auto [entry, is_new] = used_queues.try_emplace(queue, nullptr);
+  if (is_new) clRetainCommandQueue(queue);
+  if (marker != nullptr) clRetainEvent(marker);
+  if (cl_event earlier = std::exchange(entry->second, marker)) clReleaseEvent(earlier);
   has_other_queues = true;
+}
+
+bool is_complete(cl_event event) {
+  cl_int status = CL_QUEUED;
+  clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return status == CL_COMPLETE;
 }
 
 bool release_if_abandoned(cl_command_queue queue) {
@@ -51,11 +56,14 @@ bool release_if_abandoned(cl_command_queue queue) {
 
 // Each of these stands between the loader and one kind of the driver's functions.
 
-/// A marker or a barrier, which takes no time of its own.
+/// A marker or a barrier, which takes no time of its own. Without a wait list, its event completes
+/// once all earlier commands of the queue have.
 struct synchronisation {
-  static auto call(auto driver, cl_command_queue queue, auto... rest) {
-    note_use(queue);
-    return driver(queue, rest...);
+  static cl_int call(auto driver, cl_command_queue queue, cl_uint waits, const cl_event* wait_list,
+                     cl_event* event) {
+    const cl_int status = driver(queue, waits, wait_list, event);
+    if (status == CL_SUCCESS) note_use(queue, waits == 0 && event != nullptr ? *event : nullptr);
+    return status;
   }
 };
 
@@ -173,15 +181,21 @@ void set_awaited_queue(cl_command_queue queue) { awaited_queue = queue; }
 cl_int finish_other_queues() {
   if (!has_other_queues) return CL_SUCCESS;
   std::unique_lock lock(mutex);
-  std::vector<cl_command_queue> queues = std::exchange(used_queues, {});
+  const auto used = std::exchange(used_queues, {});
+  std::vector<cl_command_queue> queues;
   // An unseen command may be on any queue, in this call and in all later ones.
   has_other_queues = !unseen_name.empty();
   if (has_other_queues) {
     for (cl_command_queue queue : all_queues) clRetainCommandQueue(queues.emplace_back(queue));
   }
   lock.unlock();
+  for (const auto& [queue, marker] : used) {
+    // A call that joins its queues with events is spared clFinish, which costs a GPU microseconds.
+    const bool is_done = marker != nullptr && is_complete(marker);
+    if (marker != nullptr) clReleaseEvent(marker);
+    is_done ? void(clReleaseCommandQueue(queue)) : queues.push_back(queue);
+  }
   // All start before the first wait, since one may wait for an event of another.
-  if (awaited_queue != nullptr) clFlush(awaited_queue);
   for (cl_command_queue queue : queues) clFlush(queue);
   cl_int status = CL_SUCCESS;
   for (cl_command_queue queue : queues) {

@@ -25,8 +25,7 @@ std::string unseen_function();
 /// Names the queue that the caller waits for by itself, if any.
 void set_awaited_queue(cl_command_queue queue);
 
-/// Flushes that queue and waits for each other one that was used since the last call, if any was.
-/// Returns the first error.
+/// Waits for each other queue that was used since the last call. Returns the first error.
 cl_int finish_other_queues();
 
 /// Gives each later command an event, until `take_events`.

@@ -51,9 +51,8 @@ void runner::open(const clgauge::row& row, const placement& where) {
 }
 
 void runner::wait() const {
-  // The others first: they usually feed this queue, so waiting for them adds nothing to the time.
-  check_opencl(command_watch::finish_other_queues());
   wait_(*queue_);
+  check_opencl(command_watch::finish_other_queues());
 }
 
 double runner::time_call() const {

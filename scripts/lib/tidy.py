@@ -53,7 +53,10 @@ def batches(files: list[Path], known: dict[Path, Flags]) -> dict[Flags, list[Pat
     """A header, or a source that this build leaves out, goes with the nearest source."""
     grouped = defaultdict(list)
     for file in files:
-        nearest = max(known, key=lambda source: len(os.path.commonprefix([str(source), str(file)])))
+        # Of equally near sources, the one with the most include paths.
+        nearest = max(
+            known, key=lambda source: (len(os.path.commonpath([source, file])), len(known[source]))
+        )
         grouped[known.get(file, known[nearest])].append(file)
     return grouped
 

@@ -55,6 +55,18 @@ CLGAUGE_IMPLEMENTATION(same, own_queue) {
   const compute::command_queue own(row.device->context(), row.device->info());
   return copy_after(op.by(row, "copy"), [own] { enqueue_nap(own); });
 }
+CLGAUGE_IMPLEMENTATION(same, ends_in_marker) {
+  return copy_after(op.by(row, "copy"), [&other = row.device->queue(1)] {
+    enqueue_nap(other);
+    other.enqueue_marker();
+  });
+}
+CLGAUGE_IMPLEMENTATION(same, works_after_marker) {
+  return copy_after(op.by(row, "copy"), [&other = row.device->queue(1)] {
+    other.enqueue_marker().wait();
+    enqueue_nap(other);
+  });
+}
 CLGAUGE_IMPLEMENTATION(same, passing_queue) {
   return copy_after(op.by(row, "copy"), [&device = *row.device] {
     enqueue_nap(compute::command_queue(device.context(), device.info()));

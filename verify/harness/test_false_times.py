@@ -15,6 +15,7 @@ def fastest(result):
 @pytest.mark.parametrize("timer", ["wall", "batch"])
 def test_the_time_ends_when_every_queue_that_the_call_used_has_finished(pocl, timer):
     names = {"second_queue", "own_queue", "passing_queue", "queue_of_host_row"}
+    names |= {"ends_in_marker", "works_after_marker"}
     if timer == "batch":
         names.remove("passing_queue")  # Its queues would nap side by side.
     times = fastest(planted(f"^same/({'|'.join(names)})/", f"--timer={timer}", env=pocl))

@@ -96,10 +96,14 @@ def test_rows_name_every_setting_that_is_not_the_default():
 
 def test_rows_have_the_names_that_the_first_release_gave_them():
     unusual = "--types=float32 --benchmark_filter=^(dot|zero_fill)/ --incx=-2 --strategy=gpu"
-    unusual += " --tuning=fill.unroll=2+reduction.unroll=2 --input=equal --timer=device --cache=cold"
+    unusual += (
+        " --tuning=fill.unroll=2+reduction.unroll=2 --input=equal --timer=device --cache=cold"
+    )
     names = set()
     for flags in "--types=int32,complex64", unusual:
-        names.update(run("perf_suite", "--benchmark_list_tests", "--sizes=7", *flags.split()).stdout.split())
+        names.update(
+            run("perf_suite", "--benchmark_list_tests", "--sizes=7", *flags.split()).stdout.split()
+        )
     assert names >= set(Path(__file__).with_name("row_names_0.1.0.txt").read_text().split())
 
 

@@ -110,7 +110,10 @@ XML = ["--sizes=1000", "--input=random", "--work_group_sizes=32", "--gtest_outpu
 )
 def test_a_fault_fails_its_test_and_the_others_go_on(fault, message):
     rows = "copy_on_device.boost" if fault in ("short_copy", "flip_bit") else "zero_fill.kernel"
-    flags = [f"--gtest_filter={rows}_int32:{rows}_int64", f"--timeout={3 if fault == 'hang' else 99}"]
+    flags = [
+        f"--gtest_filter={rows}_int32:{rows}_int64",
+        f"--timeout={3 if fault == 'hang' else 99}",
+    ]
     result = run("verify_suite", *XML, *flags, env=with_fault(fault, Path("struck").absolute()))
     struck, spared = outcomes().values()
     assert result.status == 1 and message in struck and "reproduce: " in struck and spared is None
@@ -134,7 +137,9 @@ def test_tests_do_not_move_to_another_device_after_a_failure():
 
 def test_a_signal_ends_the_run_with_its_report():
     marker = Path("struck").absolute()
-    suite = start("verify_suite", *XML, "--gtest_filter=zero_fill.*", env=with_fault("hang", marker))
+    suite = start(
+        "verify_suite", *XML, "--gtest_filter=zero_fill.*", env=with_fault("hang", marker)
+    )
     wait_until(marker.exists)
     suite.send_signal(signal.SIGTERM)
     assert finish(suite).status == 128 + signal.SIGTERM

@@ -175,7 +175,9 @@ def test_the_examples_of_the_first_release_still_work(consumer):
 def test_the_optimised_operations_are_linked_ahead_of_the_harness(consumer):
     link = consumer / "CMakeFiles/features_perf.dir/link.txt"
     text = link.read_text() if link.exists() else (consumer / "build.ninja").read_text()
-    [line] = [each for each in text.splitlines() if "_ops_archive.a" in each and "_perf.a" in each][-1:]
+    [line] = [each for each in text.splitlines() if "_ops_archive.a" in each and "_perf.a" in each][
+        -1:
+    ]
     assert line.index("libclgauge_ops_archive.a") < line.index("libclgauge_perf.a")
 
 
