@@ -99,7 +99,7 @@ class Experiment:
             outcomes.append(self.run_gate(baseline, candidate))
             caught += outcomes[-1].is_slower(name)
             [row] = [row for row in outcomes[-1].rows if row["name"] == name]
-            print(f"  {name}: {row['verdict']}, {row['change']:+.1%}, {row['candidate']['runs']} pairs")
+            print(f"  {name}: {row['verdict']} after {row['candidate']['runs']} pairs")
         print(f"the planted row was slower in {caught} of {len(outcomes)} gates")
         summarize(outcomes)
 
@@ -117,6 +117,8 @@ class Experiment:
             found += is_named
             change = outcome.rows[0]["change"]
             print(f"named: {is_named}, {change:+.1%}, after {outcome.seconds:.1f} s", flush=True)
+            if not is_named:
+                print(f"it was {culprit}:\n{outcome.output}", flush=True)
         print(f"the commit was named in {found} of {self.options.gates} bisections")
 
     def scaled_copies(self, row: str, scale: float) -> dict[Path, Path]:
@@ -203,14 +205,15 @@ def summarize(outcomes: list[Outcome]) -> None:
     rows = [row for outcome in outcomes for row in outcome.rows if row["change"] is not None]
     seconds = [outcome.seconds for outcome in outcomes]
     print(f"non-zero exits: {sum(each.status != 0 for each in outcomes)} of {len(outcomes)} gates")
-    print(f"inconclusive: {sum(row['verdict'] == 'inconclusive' for row in rows)} of {len(rows)} rows")
+    print("rows:", dict(Counter(row["verdict"] for row in rows)))
     print(f"pairs a row: mean {statistics.mean(row['candidate']['runs'] for row in rows):.1f}")
     print(f"seconds a gate: median {statistics.median(seconds):.1f}, most {max(seconds):.1f}")
 
 
 def make_history(repository: Path) -> str:
     """32 commits: one slows a kernel, and the middle one does not build. Returns the former."""
-    git = ["git", "-C", str(repository), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    git = ["git", "-C", str(repository), *identity]
     subprocess.run([*git, "init", "--quiet"], check=True)
     fast = (ROOT / "common/ops/fma.cl").read_text()
     # 15% more steps. Multiplying by zero keeps them out of the result, but not out of the program.

@@ -32,8 +32,8 @@ struct totals {
 /// Adds pairs for as long as the gate's rule asks for them.
 both_sides measure(const scenario& given, std::mt19937& random) {
   both_sides sides;
-  std::vector<std::string> open;
-  for (int row = 0; row < given.rows; ++row) open.push_back(std::to_string(row));
+  std::vector<std::string> open(given.rows);
+  for (int row = 0; row < given.rows; ++row) open[row] = std::to_string(row);
   estimator estimate_of;
   for (std::size_t pair = 1; pair <= max_pairs && !open.empty(); ++pair) {
     for (const std::string& name : open) {

@@ -37,7 +37,7 @@ def test_names_the_commit_and_measures_only_the_rows_that_differ(gate, commit, r
     assert result.returncode == 1 and "does not build" in result.stderr
     assert result.stdout.splitlines()[-2:] == [
         f"The first bad commit: {commits[4]} a=1 b=1.15",
-        "  slower b: +15.0% [+15.0%, +15.0%], threshold 5%",
+        "  slower b: +15.0% [+15.0%, +15.0%], threshold 7.5%",
     ]
     assert json.loads(Path("report.json").read_text())["candidate"].startswith(commits[4])
     assert [request[1:3] for request in requests()].count(("open", "a")) == 4

@@ -58,6 +58,7 @@ class bisection {
               is_complete ? exit_passed : exit_could_not_run};
     }
     bad_verdicts_[bad_] = ends;
+    widen_thresholds(ends);
     // At a commit in between, the only rows that are measured may all be missing.
     rules_.allow_no_common_rows = true;
     git(trial_.folder(), {"bisect", "start", "--no-checkout", bad_, good_});
@@ -108,6 +109,18 @@ class bisection {
     return result;
   }
 
+  /// A commit either has the slowdown or lacks it, and a threshold halfway tells those apart with
+  /// the fewest pairs. The cap keeps a large, later slowdown from hiding a smaller, earlier one.
+  void widen_thresholds(const judgement& ends) {
+    double factor = 1.5;
+    for (const judged_row& row : ends.rows) {
+      if (row.kind != verdict::slower) continue;
+      factor = std::clamp(row.change->value / 2 / row.threshold, 1.0, factor);
+    }
+    rules_.threshold *= factor;
+    for (row_threshold& rule : rules_.row_thresholds) rule.threshold *= factor;
+  }
+
   /// "good", "bad" or "skip".
   std::string test(const std::string& commit) {
     // A branch that began before the good commit lacks its gains, and would seem slower for that.
@@ -116,6 +129,9 @@ class bisection {
     judgement result;
     try {
       result = measure(commit);
+      // A skip may leave the answer open, so a spell of noise gets a second chance.
+      const auto is_open = [](const judged_row& row) { return row.kind == verdict::inconclusive; };
+      if (!result.rows.empty() && is_open(result.rows.front())) result = measure(commit);
     } catch (const usage_error& error) {
       tell(error.what());
       return "skip";
