@@ -15,16 +15,5 @@ if(CLGAUGE_PROGRAMS)
 endif()
 
 if(CLGAUGE_TESTS)
-  # The system's interpreter comes first: the distribution's pytest and SciPy belong to it.
-  find_program(CLGAUGE_PYTHON python3 HINTS /usr/bin REQUIRED)
-  # The tests in these folders are never timed.
-  add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O0>)
-  add_subdirectory(gate)
-  add_subdirectory(harness)
-  add_subdirectory(report)
-  if(CLGAUGE_PROGRAMS)
-    include(device_tests.cmake)
-    add_subdirectory(oclgrind)
-    add_subdirectory(package)
-  endif()
+  add_subdirectory(selftest)
 endif()

@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 EXAMPLE = ROOT / "docs/example"
 BUILD = Path(os.environ.get("CLGAUGE_BUILD_DIR", ROOT / "build")).resolve()
 QUICK = ["--benchmark_repetitions=1", "--benchmark_min_time=0.001"]

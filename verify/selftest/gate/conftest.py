@@ -8,7 +8,7 @@ import pytest
 
 @pytest.fixture
 def perf_gate():
-    default = Path(__file__).parents[2] / "build"
+    default = Path(__file__).parents[3] / "build"
     return Path(os.environ.get("CLGAUGE_BUILD_DIR", default)).resolve() / "perf_gate"
 
 

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
-SCRIPT = Path(__file__).parents[2] / "scripts" / "report.py"
+SCRIPT = Path(__file__).parents[3] / "scripts" / "report.py"
 
 
 def row(name, milliseconds, gigabytes=1, path="device", cached=False, axes=None, **more):

@@ -1,4 +1,4 @@
-"""What perf_gate run saves from the real perf_suite. verify/harness plants faults in it."""
+"""What perf_gate run saves from the real perf_suite. verify/selftest/suites plants faults in it."""
 
 import json
 import subprocess
@@ -23,7 +23,7 @@ def test_saved_sides_hold_true_bytes_and_make_a_report(gate, perf_gate):
     entry = saved["benchmarks"][0]
     assert entry["parameters"]["n"] == 1000
     assert entry["bytes_per_second"] * entry["real_time"] / 1e9 == pytest.approx(8000)
-    report = Path(__file__).parents[2] / "scripts/report.py"
+    report = Path(__file__).parents[3] / "scripts/report.py"
     subprocess.run([sys.executable, report, "old.json", "new.json"], check=True)
     page = Path("report.html").read_text()
     assert "2 rows verified" in page and "Host memory" in page

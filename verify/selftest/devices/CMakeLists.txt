@@ -16,7 +16,7 @@ foreach(name small_devices tuning_overrides)
   add_test(NAME ${name}
     COMMAND ${CLGAUGE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(${name} PROPERTIES LABELS harness ENVIRONMENT
-    "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/verify/harness")
+    "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/verify/selftest/suites")
 endforeach()
 
 # Only configures, since CUB takes minutes to compile.

@@ -24,5 +24,3 @@ foreach(strategy gpu gpu_single_pass)
   set_tests_properties(verify_suite_${strategy} PROPERTIES
     LABELS device COST 80 FAIL_REGULAR_EXPRESSION "${nothing_passed}")
 endforeach()
-
-add_subdirectory(devices)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from test_gate_script import git, set_suite_time
 
-STEPS = Path(__file__).parents[2] / ".github/action/steps"
+STEPS = Path(__file__).parents[3] / ".github/action/steps"
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(os.environ.get("CLGAUGE_BUILD_DIR", Path(__file__).parents[2] / "build")).resolve()
+BUILD = Path(os.environ.get("CLGAUGE_BUILD_DIR", Path(__file__).parents[3] / "build")).resolve()
 
 # Later flags override these.
 QUICK = [

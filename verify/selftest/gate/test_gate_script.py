@@ -23,8 +23,8 @@ def run_script(perf_gate, tmp_path, monkeypatch):
     root = tmp_path / "it's a $repo"
     (root / "scripts").mkdir(parents=True)
     monkeypatch.chdir(root)
-    shutil.copy(Path(__file__).parents[2] / "scripts/gate", "scripts")
-    shutil.copytree(Path(__file__).parents[2] / "scripts/lib", "scripts/lib")
+    shutil.copy(Path(__file__).parents[3] / "scripts/gate", "scripts")
+    shutil.copytree(Path(__file__).parents[3] / "scripts/lib", "scripts/lib")
     Path("scripts/build").write_text(
         '#!/bin/sh -e\ncd "$(dirname "$0")/.."\n'
         f"install -D suite build/perf_suite\nln -sf '{perf_gate}' build/perf_gate\n"

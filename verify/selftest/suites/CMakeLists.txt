@@ -1,0 +1,25 @@
+clgauge_add_suites(planted SOURCES planted.cpp planted_checks.cpp planted_times.cpp
+  KERNELS planted.cl)
+# One of its operations is a built-in one, whose header it needs without the implementations.
+target_include_directories(planted_operations PRIVATE ${PROJECT_BINARY_DIR}/layers/ops_archive)
+set_target_properties(planted_operations PROPERTIES UNITY_BUILD ON)
+# Optimising them takes longer than running them.
+target_compile_options(planted_operations PRIVATE -O0)
+
+if(NOT CLGAUGE_PROGRAMS)
+  return()
+endif()
+file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS test_files)
+  cmake_path(GET file STEM name)
+  string(REGEX REPLACE ^test_ harness_ name ${name})
+  add_test(NAME ${name} COMMAND ${CLGAUGE_PYTHON} -m pytest -q ${file})
+  set_tests_properties(${name} PROPERTIES
+    LABELS harness ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endforeach()
+
+# Only with `ctest --build-config thorough`.
+add_test(NAME soak COMMAND ${CLGAUGE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/soak.py
+  CONFIGURATIONS thorough)
+set_tests_properties(soak PROPERTIES
+  LABELS soak ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
