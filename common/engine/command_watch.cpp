@@ -23,11 +23,14 @@ std::atomic<cl_command_queue> awaited_queue = nullptr;
 std::atomic<bool> has_other_queues = false;
 std::atomic<bool> keeps_events = false;
 
-// Libraries may enqueue from threads of their own. Queues in these lists are retained, since a call
-// may release its queue without waiting for it.
+// Libraries may enqueue from threads of their own.
 std::mutex mutex;
-std::map<cl_command_queue, cl_event> used_queues;  ///< With the marker that each ends in, if any.
+
+/// Each is retained once, since a call may release its queue without waiting for it. That is not
+/// done for each use, because releasing a queue also flushes it, which would add to the time.
 std::vector<cl_command_queue> all_queues;
+std::map<cl_command_queue, cl_event> used_queues;  ///< With the marker that each ends in, if any.
+bool is_finishing = false;
 std::vector<cl_event> events;
 std::string unseen_name;
 
@@ -36,7 +39,9 @@ void note_use(cl_command_queue queue, cl_event marker = nullptr) {
   if (queue == awaited_queue.load(std::memory_order_relaxed)) return;
   const std::scoped_lock lock(mutex);
   const auto [entry, is_new] = used_queues.try_emplace(queue, nullptr);
-  if (is_new) clRetainCommandQueue(queue);
+  if (is_new && std::ranges::count(all_queues, queue) == 0) {
+    clRetainCommandQueue(all_queues.emplace_back(queue));
+  }
   if (marker != nullptr) clRetainEvent(marker);
   if (cl_event earlier = std::exchange(entry->second, marker)) clReleaseEvent(earlier);
   has_other_queues = true;
@@ -49,6 +54,7 @@ bool is_complete(cl_event event) {
 }
 
 bool release_if_abandoned(cl_command_queue queue) {
+  if (is_finishing || used_queues.contains(queue)) return false;
   cl_uint owners = 0;
   clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
   return owners == 1 && clReleaseCommandQueue(queue) == CL_SUCCESS;
@@ -182,26 +188,25 @@ cl_int finish_other_queues() {
   if (!has_other_queues) return CL_SUCCESS;
   std::unique_lock lock(mutex);
   const auto used = std::exchange(used_queues, {});
-  std::vector<cl_command_queue> queues;
   // An unseen command may be on any queue, in this call and in all later ones.
   has_other_queues = !unseen_name.empty();
-  if (has_other_queues) {
-    for (cl_command_queue queue : all_queues) clRetainCommandQueue(queues.emplace_back(queue));
-  }
+  std::vector<cl_command_queue> queues;
+  if (has_other_queues) queues = all_queues;
+  is_finishing = true;
   lock.unlock();
   for (const auto& [queue, marker] : used) {
     // A call that joins its queues with events is spared clFinish, which costs a GPU microseconds.
-    const bool is_done = marker != nullptr && is_complete(marker);
+    if (marker == nullptr || !is_complete(marker)) queues.push_back(queue);
     if (marker != nullptr) clReleaseEvent(marker);
-    is_done ? void(clReleaseCommandQueue(queue)) : queues.push_back(queue);
   }
   // All start before the first wait, since one may wait for an event of another.
   for (cl_command_queue queue : queues) clFlush(queue);
   cl_int status = CL_SUCCESS;
   for (cl_command_queue queue : queues) {
     if (const cl_int own = clFinish(queue); status == CL_SUCCESS) status = own;
-    clReleaseCommandQueue(queue);
   }
+  lock.lock();
+  is_finishing = false;
   return status;
 }
 

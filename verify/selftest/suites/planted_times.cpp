@@ -86,7 +86,7 @@ CLGAUGE_IMPLEMENTATION(same, loaded_late) {
   return copy_after(op.by(row, "copy"), [&, enqueue] { enqueue_nap(queue, enqueue); });
 }
 CLGAUGE_IMPLEMENTATION(same, svm) {
-  constexpr std::size_t bytes = 64 << 20;  // No memory takes these in under 100 us.
+  static constexpr std::size_t bytes = 64 << 20;  // No memory takes these in under 100 us.
   using allocate = void*(cl_context, cl_mem_flags, size_t, cl_uint);
   using fill = cl_int(cl_command_queue, void*, const void*, size_t, size_t, cl_uint,
                       const cl_event*, cl_event*);
