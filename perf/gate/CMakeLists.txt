@@ -9,5 +9,5 @@ add_executable(perf_gate command_line.cpp flag_values.cpp main.cpp)
 target_link_libraries(perf_gate PRIVATE clgauge_gate CLI11::CLI11)
 
 set_target_properties(clgauge_gate perf_gate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-clgauge_optimise(1 clgauge_gate)
-clgauge_optimise(0 perf_gate)
+# Both alike: the linker keeps the program's own copies of the JSON parser's inline functions.
+clgauge_optimise(1 clgauge_gate perf_gate)
