@@ -13,7 +13,7 @@ namespace {
                                         CLBLAST_VERSION_PATCH))
         .second;
 
-std::string clblast_obstacle(const row& row) {
+std::string clblast_cannot_run(const row& row) {
   if (row.axis("incx") < 0 || row.axis("incy") < 0) return "CLBlast takes no negative increment";
   return row.n == 0 ? "CLBlast refuses an empty vector" : needs_32_bit_indices(row);
 }
@@ -47,6 +47,6 @@ call with_clblast(dot_product<T, Conjugates>& op, const row& row) {
 
 }  // namespace
 
-CLGAUGE_DOT_IMPLEMENTATION(clblast, .cannot_run = clblast_obstacle, with_clblast)
+CLGAUGE_DOT_IMPLEMENTATION(clblast, .cannot_run = clblast_cannot_run, with_clblast)
 
 }  // namespace clgauge::ops

@@ -71,7 +71,7 @@ call with_cublas(dot_product<T, Conjugates>& op, const row& row) {
   };
 }
 
-std::string cublas_obstacle(const row& row) {
+std::string cublas_cannot_run(const row& row) {
   for (std::string why : {needs_one_queue(row), needs_32_bit_indices(row)}) {
     if (!why.empty()) return why;
   }
@@ -80,6 +80,6 @@ std::string cublas_obstacle(const row& row) {
 
 }  // namespace
 
-CLGAUGE_DOT_IMPLEMENTATION(cuda, cuda::options(cublas_obstacle), with_cublas)
+CLGAUGE_DOT_IMPLEMENTATION(cuda, cuda::options(cublas_cannot_run), with_cublas)
 
 }  // namespace clgauge::ops

@@ -16,8 +16,8 @@ namespace {
 }();
 
 /// CUDA's number for an OpenCL device. The two number GPUs differently, but share their UUIDs.
-struct twin {
-  explicit twin(const device& device) {
+struct same_gpu {
+  explicit same_gpu(const device& device) {
     if (device.info().platform().name() != "NVIDIA CUDA") return;
     constexpr cl_device_info device_uuid = 0x106A;
     cudaUUID_t uuid{};
@@ -69,7 +69,7 @@ class cuda_block : public block {
 constinit const memory_space cuda_memory{
     true,
     [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
-      check(cudaSetDevice(device.shared<twin>().number));
+      check(cudaSetDevice(device.shared<same_gpu>().number));
       return std::make_unique<cuda_block>(bytes);
     },
     [](compute::command_queue& /*queue*/) { check(cudaStreamSynchronize(nullptr)); }};
@@ -81,11 +81,11 @@ void check(cudaError_t status) {
     throw std::runtime_error(fmt::format("CUDA error {}", cudaGetErrorName(status)));
 }
 
-implementation_options options(std::function<std::string(const row&)> obstacle) {
+implementation_options options(std::function<std::string(const row&)> cannot_run) {
   return {.cannot_run =
-              [obstacle = std::move(obstacle)](const row& row) {
-                const std::string& why_not = row.device->shared<twin>().why_not;
-                return why_not.empty() && obstacle ? obstacle(row) : why_not;
+              [cannot_run = std::move(cannot_run)](const row& row) {
+                const std::string& why_not = row.device->shared<same_gpu>().why_not;
+                return why_not.empty() && cannot_run ? cannot_run(row) : why_not;
               },
           .memory = placement{&cuda_memory, &pageable_memory},
           .max_elements = INT32_MAX,

@@ -14,8 +14,8 @@ namespace clgauge::cuda {
 void check(cudaError_t status);
 
 /// Puts a row's arguments into CUDA's memory, on the GPU that is the row's OpenCL device, and
-/// leaves the row out where there is none or `obstacle` names a reason.
-implementation_options options(std::function<std::string(const row&)> obstacle = {});
+/// leaves the row out where there is none or `cannot_run` names a reason.
+implementation_options options(std::function<std::string(const row&)> cannot_run = {});
 
 std::shared_ptr<void> device_bytes(std::size_t count);
 
