@@ -28,7 +28,6 @@ if(CLGAUGE_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
     ${CMAKE_CURRENT_LIST_DIR}/cuda/*.cpp ${CMAKE_CURRENT_LIST_DIR}/cuda/*.cu)
   target_sources(clgauge_ops_archive PRIVATE ${cuda_sources})
-  target_include_directories(clgauge_ops_archive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   # The static runtime, and cuBLAS loaded at first use: the programs start without any of CUDA.
   target_link_libraries(clgauge_ops_archive PRIVATE CUDA::cudart_static)
 endif()

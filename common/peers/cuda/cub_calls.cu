@@ -3,7 +3,7 @@
 #include <cub/device/device_select.cuh>
 #include <cub/device/device_transform.cuh>
 
-#include "peers/cuda/cub_calls.hpp"
+#include "cub_calls.hpp"
 
 namespace clgauge::cuda {
 namespace {

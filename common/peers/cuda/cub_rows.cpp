@@ -7,7 +7,7 @@
 #include "ops/scan.hpp"
 #include "ops/sort.hpp"
 #include "ops/zero_fill.hpp"
-#include "peers/cuda/runtime.hpp"
+#include "runtime.hpp"
 
 namespace clgauge::ops {
 namespace {

@@ -1,6 +1,6 @@
 #include <cub/device/device_radix_sort.cuh>
 
-#include "peers/cuda/cub_calls.hpp"
+#include "cub_calls.hpp"
 
 namespace clgauge::cuda {
 

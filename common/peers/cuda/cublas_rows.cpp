@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "ops/dot/dot.hpp"
-#include "peers/cuda/runtime.hpp"
+#include "runtime.hpp"
 
 namespace clgauge::ops {
 namespace {

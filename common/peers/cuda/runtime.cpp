@@ -1,4 +1,4 @@
-#include "peers/cuda/runtime.hpp"
+#include "runtime.hpp"
 
 #include <fmt/format.h>
 

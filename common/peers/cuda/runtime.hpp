@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "clgauge/detail/registry.hpp"
-#include "peers/cuda/cub_calls.hpp"
+#include "cub_calls.hpp"
 
 namespace clgauge::cuda {
 
