@@ -21,6 +21,8 @@ target_link_libraries(clgauge_support PUBLIC fmt::fmt Boost::headers
 clgauge_optimise(1 clgauge_support)
 # Optimising the option parser doubles its compile time and gains nothing.
 set_source_files_properties(support/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The grammar takes longer to compile than all the rest, and seldom changes.
+set_source_files_properties(support/expression.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 clgauge_add_layer(model model)
 target_link_libraries(clgauge_model PUBLIC

@@ -11,7 +11,7 @@ namespace model {
 CLGAUGE_DEFINE_JSON(axis_value, name, text, is_integer, is_in_name)
 CLGAUGE_DEFINE_JSON(row, operation, implementation, type, n, input, seed, parameters, tuning, timer,
                     cache, name, problem, role, bytes, items, flops, data_path, may_fit_in_cache,
-                    memory_share, reproduce)
+                    memory_share, reference, reproduce)
 CLGAUGE_DEFINE_JSON(sample, calls, seconds, cpu_seconds, counters)
 
 }  // namespace model

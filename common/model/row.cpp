@@ -20,11 +20,12 @@ std::string unless_default(const char* setting, const std::string& value, const 
 }  // namespace
 
 void set_names(row& row) {
-  const std::string shape = fmt::format("{}/n:{}{}", row.type, row.n, name_parts(row.parameters));
+  const std::string shape = (row.type.empty() ? "" : fmt::format("/{}/n:{}", row.type, row.n)) +
+                            name_parts(row.parameters);
   const std::string input = unless_default("input", row.input, default_input);
-  row.problem = fmt::format("{}/{}{}", row.operation, shape, input);
+  row.problem = fmt::format("{}{}{}", row.operation, shape, input);
   row.name =
-      fmt::format("{}/{}/{}{}{}{}{}", row.operation, row.implementation, shape,
+      fmt::format("{}/{}{}{}{}{}{}", row.operation, row.implementation, shape,
                   name_parts(row.tuning), input, unless_default("timer", row.timer, default_timer),
                   unless_default("cache", row.cache, default_cache));
 }

@@ -33,7 +33,7 @@ struct row {
   std::string implementation;
 
   // The problem.
-  std::string type;
+  std::string type;  ///< Empty for a case, whose size is given by its parameters and not by `n`.
   std::uint64_t n = 0;
   std::string input;  ///< Empty if a 0.1.0 suite described the row: it gives axes only as `name`.
   std::uint64_t seed = 0;
@@ -58,7 +58,10 @@ struct row {
   std::string data_path;  ///< What the bytes cross: "device" or "host" memory, or the "link".
   bool may_fit_in_cache = false;
   double memory_share = 0;  ///< How much of the usable memory it needs, from 0 to 1.
-  std::string reproduce;    ///< Flags, quoted for a shell, that run this row alone.
+  /// What gives the right outputs: "host" code, a "kernel", the "same kernel", "files", a
+  /// "command" or a "recording". Empty if a 0.1.0 suite described the row.
+  std::string reference;
+  std::string reproduce;  ///< Flags, quoted for a shell, that run this row alone.
 };
 
 /// Sets `name` and `problem`.
