@@ -11,6 +11,7 @@ if(CLGAUGE_PROGRAMS)
   include(device_tests.cmake)
   add_subdirectory(devices)
   add_subdirectory(package)
+  add_subdirectory(tune)
   # Users run its script on their own suites, so it lies outside this folder.
   add_subdirectory(../oclgrind oclgrind)
 endif()
