@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/live/suite_command.hpp"
 #include "gate/options.hpp"
 
 namespace clgauge::gate {
@@ -15,10 +16,8 @@ void add_threshold(const std::string& text, rules& rules);
 /// "40s", or "40s+" for a soft limit.
 time_limit parse_time_limit(const std::string& text);
 
-/// The words of a command as a shell would split it, with `env` before any leading VAR=value.
-std::vector<std::string> parse_command(const std::string& flag, const std::string& text);
-
-/// The same for --suite, which must depend on the checkout: a bare path is taken to lie in it.
+/// `parse_command` for a --suite that must depend on the checkout: a bare path is taken to lie in
+/// it.
 std::vector<std::string> parse_suite_in_checkout(const std::string& text);
 
 /// The two revisions of "GOOD..BAD". As in git, one that is left out is HEAD.

@@ -24,7 +24,7 @@ output_files reports_of(const judgement& result, const options& chosen,
                         std::vector<std::string> inputs, const std::vector<std::string>& more) {
   inputs.insert(inputs.end(), more.begin(), more.end());
   if (chosen.known_failures_file) inputs.push_back(*chosen.known_failures_file);
-  output_files files(inputs);
+  output_files files("perf_gate", inputs);
   files.add(chosen.markdown_file, [&result] { return markdown_report(result); });
   files.add(chosen.junit_file, [&result] { return junit_report(result); });
   files.add(chosen.json_file, [&result] { return json_report(result); });
@@ -96,7 +96,7 @@ int run_command(const bisect_options& search, const options& chosen) {
 
 int run_command(const export_options& request, const options& /*chosen*/) {
   json file;
-  output_files files(request.files);
+  output_files files("perf_gate", request.files);
   files.add(request.out, [&file] { return json_text(file, 1) + "\n"; });
   file = tracker_file(merge_runs(load_runs(request.files, "real_time", false)));
   return files.write("") ? exit_passed : exit_could_not_run;

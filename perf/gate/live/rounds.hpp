@@ -8,6 +8,10 @@
 
 namespace clgauge::gate {
 
+// A burst must be shorter than the swings of a shared machine, so that both sides meet the same.
+inline constexpr double burst_seconds = 0.002;
+inline constexpr std::uint64_t max_burst_calls = 1'000'000;
+
 /// A burst of the baseline and one of the candidate, timed right after each other.
 using burst_round = std::array<model::sample, 2>;
 

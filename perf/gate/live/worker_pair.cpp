@@ -11,10 +11,6 @@
 namespace clgauge::gate {
 namespace {
 
-// A burst must be shorter than the swings of a shared machine, so that both sides meet the same.
-constexpr double burst_seconds = 0.002;
-constexpr std::uint64_t max_burst_calls = 1'000'000;
-
 // More rounds cannot remove what belongs to the process; that takes further pairs.
 constexpr std::size_t max_rounds = 100;
 constexpr double usual_round_seconds = 0.4;

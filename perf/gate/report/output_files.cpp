@@ -54,12 +54,13 @@ void output_files::write_partial() const {
 bool output_files::write(const std::string& console) const {
   bool has_written_all = true;
   const auto report = [&](const std::string& error) {
-    print_error("perf_gate", printable(error));
+    print_error(program_, printable(error));
     has_written_all = false;
   };
-  // A reader that has closed its pipe, as `head` does, has all that it wants.
-  if ((std::fputs(console.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE) {
-    report(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  if (std::fputs(console.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    const std::string cause = std::strerror(errno);
+    // A reader such as `head` has had all that it wanted.
+    if (!has_lost_its_reader(stdout)) report("cannot write to standard output: " + cause);
   }
   for (const output& file : outputs_) {
     try {

@@ -10,8 +10,9 @@ namespace clgauge::gate {
 /// The files that a command writes when it ends.
 class output_files {
  public:
-  /// `inputs` are the files that must not be overwritten.
-  explicit output_files(std::vector<std::string> inputs) : in_use_(std::move(inputs)) {}
+  /// `program` is named in errors. `inputs` are the files that must not be overwritten.
+  output_files(const char* program, std::vector<std::string> inputs)
+      : program_(program), in_use_(std::move(inputs)) {}
 
   /// Does nothing without a path. Throws usage_error if the file cannot be written or is in use, so
   /// that no run is wasted.
@@ -32,6 +33,7 @@ class output_files {
     std::function<std::string()> content;
     std::string partial_path{};
   };
+  const char* program_;
   std::vector<std::string> in_use_;
   std::vector<output> outputs_;
 };
