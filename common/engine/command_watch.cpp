@@ -22,6 +22,7 @@ std::atomic<std::uint64_t> commands = 0;
 std::atomic<cl_command_queue> awaited_queue = nullptr;
 std::atomic<bool> has_other_queues = false;
 std::atomic<bool> keeps_events = false;
+std::atomic<bool> keeps_kernels = false;
 
 // Libraries may enqueue from threads of their own.
 std::mutex mutex;
@@ -32,6 +33,7 @@ std::vector<cl_command_queue> all_queues;
 std::map<cl_command_queue, cl_event> used_queues;  ///< With the marker that each ends in, if any.
 bool is_finishing = false;
 std::vector<cl_event> events;
+std::vector<cl_kernel> kernels;
 std::string unseen_name;
 
 void note_use(cl_command_queue queue, cl_event marker = nullptr) {
@@ -86,6 +88,16 @@ struct work {
     const std::scoped_lock lock(mutex);
     events.push_back(event);
     return result;
+  }
+};
+
+struct kernel_launch {
+  static cl_int call(auto driver, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+    const cl_int status = work::call(driver, queue, kernel, rest...);
+    if (status != CL_SUCCESS || !keeps_kernels.load(std::memory_order_relaxed)) return status;
+    const std::scoped_lock lock(mutex);
+    if (std::ranges::count(kernels, kernel) == 0) clRetainKernel(kernels.emplace_back(kernel));
+    return status;
   }
 };
 
@@ -155,12 +167,12 @@ void install(cl_device_id device) {
   using icd = cl_icd_dispatch;
   icd& table = table_of(device);
   if (!make_writable(table)) return;
-  replace_all<work, &icd::clEnqueueNDRangeKernel, &icd::clEnqueueTask, &icd::clEnqueueNativeKernel,
-              &icd::clEnqueueReadBuffer, &icd::clEnqueueWriteBuffer, &icd::clEnqueueCopyBuffer,
-              &icd::clEnqueueFillBuffer, &icd::clEnqueueReadBufferRect,
-              &icd::clEnqueueWriteBufferRect, &icd::clEnqueueCopyBufferRect,
-              &icd::clEnqueueReadImage, &icd::clEnqueueWriteImage, &icd::clEnqueueCopyImage,
-              &icd::clEnqueueFillImage, &icd::clEnqueueCopyImageToBuffer,
+  replace_all<kernel_launch, &icd::clEnqueueNDRangeKernel, &icd::clEnqueueTask>(table);
+  replace_all<work, &icd::clEnqueueNativeKernel, &icd::clEnqueueReadBuffer,
+              &icd::clEnqueueWriteBuffer, &icd::clEnqueueCopyBuffer, &icd::clEnqueueFillBuffer,
+              &icd::clEnqueueReadBufferRect, &icd::clEnqueueWriteBufferRect,
+              &icd::clEnqueueCopyBufferRect, &icd::clEnqueueReadImage, &icd::clEnqueueWriteImage,
+              &icd::clEnqueueCopyImage, &icd::clEnqueueFillImage, &icd::clEnqueueCopyImageToBuffer,
               &icd::clEnqueueCopyBufferToImage, &icd::clEnqueueMapBuffer, &icd::clEnqueueMapImage,
               &icd::clEnqueueUnmapMemObject, &icd::clEnqueueMigrateMemObjects,
               &icd::clEnqueueAcquireGLObjects, &icd::clEnqueueReleaseGLObjects>(table);
@@ -216,6 +228,18 @@ std::vector<cl_event> take_events() {
   keeps_events = false;
   const std::scoped_lock lock(mutex);
   return std::exchange(events, {});
+}
+
+void keep_kernels() {
+  // A call that ended in an exception has left its kernels here.
+  for (cl_kernel kernel : take_kernels()) clReleaseKernel(kernel);
+  keeps_kernels = true;
+}
+
+std::vector<cl_kernel> take_kernels() {
+  keeps_kernels = false;
+  const std::scoped_lock lock(mutex);
+  return std::exchange(kernels, {});
 }
 
 }  // namespace clgauge::command_watch

@@ -34,4 +34,10 @@ void keep_events();
 /// The caller must release them.
 std::vector<cl_event> take_events();
 
+/// Notes each kernel that is launched, until `take_kernels`.
+void keep_kernels();
+
+/// Each once, in the order of their first launches. The caller must release them.
+std::vector<cl_kernel> take_kernels();
+
 }  // namespace clgauge::command_watch

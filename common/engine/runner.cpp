@@ -29,6 +29,7 @@ model::status status_after(const std::exception& error, const row& row) {
 
 void runner::open(const clgauge::row& row, const placement& where) {
   call_ = {};
+  launched_kernels_.clear();
   row_ = row;
   if (!problem_ || !problem_->reuse_for(row)) {
     problem_.reset();
@@ -86,7 +87,12 @@ void runner::check_outputs() {
 
 double runner::check_fresh_call() {
   preset_outputs(preset::poison);
+  command_watch::keep_kernels();
   const double seconds = time_call();
+  launched_kernels_.clear();
+  for (cl_kernel kernel : command_watch::take_kernels()) {
+    launched_kernels_.emplace_back(kernel, /*retain=*/false);
+  }
   check_outputs();
   return seconds;
 }

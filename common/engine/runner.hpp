@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/compute/kernel.hpp>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -54,6 +55,9 @@ class runner {
   const clgauge::problem& problem() const { return *problem_; }
   std::map<std::string, double> counters() const;
 
+  /// By the last `check_fresh_call`, whoever has built them.
+  const std::vector<compute::kernel>& launched_kernels() const { return launched_kernels_; }
+
   /// After any exception: saves the data if asked to, and drops them since they may be damaged.
   model::row_error give_up(const std::exception& error);
 
@@ -65,6 +69,7 @@ class runner {
   clgauge::row row_;
   std::unique_ptr<clgauge::problem> problem_;
   clgauge::call call_;
+  std::vector<compute::kernel> launched_kernels_;
   compute::command_queue* queue_ = nullptr;
   void (*wait_)(compute::command_queue&) = nullptr;
   bool needs_reset_ = false;

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "model/peaks.hpp"
 #include "model/row.hpp"
 
 namespace clgauge::model {
@@ -36,25 +38,43 @@ struct sample {
   double seconds_per_call() const { return seconds / static_cast<double>(calls); }
 };
 
+/// What the driver says of a kernel that a row launches.
+struct kernel_info {
+  std::string name;
+  std::uint64_t local_bytes = 0;    ///< Of a work-group, with its local arguments.
+  std::uint64_t private_bytes = 0;  ///< Of a work-item.
+  std::uint64_t max_work_group = 0;
+
+  // Of a work-item. Few drivers tell them.
+  std::optional<std::uint64_t> registers{};
+  std::optional<std::uint64_t> spilled_bytes{};
+
+  bool operator==(const kernel_info&) const = default;
+};
+
 /// How a row ended. The console, the files and the exit status are all made from these.
 struct result {
   model::row row;
   model::status status = status::verified;
   std::string reason{};           ///< Why it is not verified.
   std::vector<sample> samples{};  ///< Empty unless it is verified.
+  std::vector<kernel_info> kernels{};
+
+  /// Of the kernels' sources and build options. Empty where a hash could not cover them.
+  std::string source_hash{};
+
+  /// For the median time.
+  std::optional<model::limit> limit{};
 
   bool has_failed() const { return status != status::verified && status != status::left_out; }
 
   /// Of each sample.
   std::vector<double> seconds_per_call() const;
 
-  // Both need a sample.
+  // These need a sample.
   double median_seconds() const;
   double bytes_per_second() const { return row.bytes / median_seconds(); }
+  double flops_per_second() const { return row.flops / median_seconds(); }
 };
-
-/// The measured limit of device memory and of the link, by data path: the result with the best
-/// rate among those that are too large for a cache.
-std::map<std::string, const result*> measured_limits(const std::vector<result>& results);
 
 }  // namespace clgauge::model

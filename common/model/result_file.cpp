@@ -11,7 +11,10 @@ namespace {
 void add_axes(const std::vector<axis_value>& values, json& object) {
   for (const axis_value& value : values) {
     // A user's axis may be named like one of the parameters that every row has.
-    json& slot = object[object.contains(value.name) ? "axis:" + value.name : value.name];
+    // Readers know a case's row by its lack of a "type", so that name is taken there too.
+    const bool is_taken =
+        object.contains(value.name) || (object.contains("input") && value.name == "type");
+    json& slot = object[is_taken ? "axis:" + value.name : value.name];
     slot = value.is_integer ? json(std::stoll(value.text)) : json(value.text);
   }
 }
@@ -35,9 +38,12 @@ json row_entry(const result& result, std::size_t index, const file_style& style)
              {"operation", row.operation},
              {"implementation", row.implementation}};
   if (row.input.empty()) return entry;
-  add_axes(row.parameters,
-           entry["parameters"] = {{"type", row.type}, {"n", row.n}, {"input", row.input}});
+  json parameters = row.type.empty() ? json::object() : json{{"type", row.type}, {"n", row.n}};
+  parameters["input"] = row.input;
+  add_axes(row.parameters, entry["parameters"] = std::move(parameters));
   add_axes(row.tuning, entry["tuning"] = json::object());
+  if (!row.reference.empty()) entry["reference_kind"] = row.reference;
+  if (!result.source_hash.empty()) entry["source_hash"] = result.source_hash;
   return entry;
 }
 
@@ -86,7 +92,11 @@ bool is_entry_key(const std::string& key) {
     row.input = default_input;
     row.bytes = row.items = row.flops = 1;
     row.may_fit_in_cache = true;
-    json all = entries_of({row, status::verified, "", {{1, 1}, {1, 1}}}, 0)[2];
+    row.reference = "host";
+    const json entries = entries_of(
+        {row, status::verified, "", {{1, 1}, {1, 1}}, {kernel_info{}}, "0", limit{"memory", 1}}, 0);
+    json all = entries.front();
+    all.update(entries.back());
     all.update(entries_of({row, status::wrong}, 0)[0]);
     return all;
   }();
@@ -110,6 +120,8 @@ json entries_of(const result& result, std::size_t index, const file_style& style
   }
   common.update({{"data_path", row.data_path}, {"may_fit_in_cache", row.may_fit_in_cache}});
   if (row.may_fit_in_cache) common["label"] = "may fit in cache";
+  if (result.limit) common["bound_by"] = result.limit->bound_by;
+  if (result.limit && result.limit->share) common["share_of_limit"] = *result.limit->share;
 
   const double per_second = units_per_second(style.time_unit);
   const bool has_aggregates = result.samples.size() > 1;
@@ -123,10 +135,10 @@ json entries_of(const result& result, std::size_t index, const file_style& style
     entry.update(own);
     add_rates(row, per_second, entry);
   }
-  if (!has_aggregates) return entries;
 
   common.erase("repetition_index");
   for (const aggregate& statistic : aggregates) {
+    if (!has_aggregates) break;
     json& entry = entries.emplace_back(common);
     entry.update({{"name", row.name + name_suffix + "_" + statistic.name},
                   {"run_type", "aggregate"},
@@ -136,6 +148,8 @@ json entries_of(const result& result, std::size_t index, const file_style& style
     for (const auto& [key, values] : series) entry[key] = statistic.of(values);
     if (!statistic.is_spread) add_rates(row, per_second, entry);
   }
+  // Only once, since the list may be longer than all the rest of an entry.
+  if (!result.kernels.empty()) entries.front()["kernel_info"] = result.kernels;
   return entries;
 }
 
@@ -152,10 +166,6 @@ json result_file(json context, const std::vector<result>& results, const file_st
     for (json& entry : entries_of(result, index++, style)) entries.push_back(std::move(entry));
   }
   context["left_out"] = std::move(left_out);
-  context["limits"] = json::object();
-  for (const auto& [path, best] : measured_limits(results)) {
-    context["limits"][path] = best->row.name;
-  }
   json file;
   file["context"] = std::move(context);
   file["benchmarks"] = std::move(entries);

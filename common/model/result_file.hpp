@@ -30,7 +30,7 @@ bool is_entry_key(const std::string& key);
 /// was left out. `index` is the row's place in the file.
 json entries_of(const result& result, std::size_t index, const file_style& style = {});
 
-/// A whole file. The rows that were left out and the measured limits are added to `context`.
+/// A whole file. The rows that were left out are added to `context`.
 json result_file(json context, const std::vector<result>& results, const file_style& style = {});
 
 }  // namespace clgauge::model

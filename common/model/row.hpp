@@ -18,7 +18,7 @@ struct axis_value {
 enum class role {
   peer,      ///< A rival of the featured implementation.
   baseline,  ///< Every other implementation's speed is given as a multiple of this one's.
-  featured,  ///< Compared with the fastest peer and with the measured limit.
+  featured,  ///< Compared with the fastest peer, and with its limit.
   context,   ///< Shown, but no rival: another kind of memory, or the host.
 };
 
@@ -55,6 +55,7 @@ struct row {
   double bytes = 0;  ///< Per call, as are `items` and `flops`.
   double items = 0;
   double flops = 0;
+  bool uses_float64 = false;
   std::string data_path;  ///< What the bytes cross: "device" or "host" memory, or the "link".
   bool may_fit_in_cache = false;
   double memory_share = 0;  ///< How much of the usable memory it needs, from 0 to 1.

@@ -4,11 +4,14 @@
 // The worker speaks first, with a `hello`. It then answers each request:
 //
 //   {"do":"open","row":NAME,"description":ROW}   Sets the row up and checks a first call. Answers
-//                                                {"bytes":B}, what a call on these data moves.
+//                                                {"bytes":B,"source_hash":TEXT}: what a call on
+//                                                these data moves, and as in model::result.
 //   {"do":"time","calls":N,"seconds":S}          Times calls up to either limit. Answers a sample.
 //   {"do":"close"}                               Verifies the timed buffers. Answers {}.
 //   {"do":"benchmark","description":ROW,         All three steps, through Google Benchmark.
-//    "repetitions":N,"warms_up":BOOL}            Answers {"bytes":B,"samples":[...]}.
+//    "repetitions":N,"warms_up":BOOL}            Answers as `open` does, and also with
+//                                                "samples":[...] and "kernels":[...].
+//   {"do":"peaks","link":BOOL,"float64":BOOL}    Probes the device. Answers a model::peaks.
 //   {"do":"cases","test":INDEX}                  A test suite's cases; answers {"cases":[ROW...]}.
 //   {"do":"check","test":INDEX,"case":INDEX}     Runs one; see verify/suite/test_worker.hpp.
 //

@@ -24,6 +24,11 @@ Value value_at(const json& answer, const char* key) try {
   throw not_a_suite();
 }
 
+opened_row opened_row_in(const json& answer) {
+  return {value_at<double>(answer, "bytes"),
+          answer.contains("source_hash") ? value_at<std::string>(answer, "source_hash") : ""};
+}
+
 void expect_time(const model::sample& sample) {
   if (sample.calls > 0 && sample.seconds > 0) return;
   throw row_error(status::wrong, "the process measured no time");
@@ -100,8 +105,8 @@ json supervisor::ask(const json& request, double expected_seconds) try {
   throw;
 }
 
-double supervisor::open(const model::row& row) {
-  return value_at<double>(ask({{"do", "open"}, {"row", row.name}, {"description", row}}), "bytes");
+opened_row supervisor::open(const model::row& row) {
+  return opened_row_in(ask({{"do", "open"}, {"row", row.name}, {"description", row}}));
 }
 
 model::sample supervisor::time(std::uint64_t max_calls, double max_seconds) {
@@ -120,12 +125,22 @@ model::result supervisor::benchmark(const model::row& row, int repetitions, bool
                            {"warms_up", warms_up}},
                           seconds_between_progress);
   model::result result{row};
-  result.row.bytes = value_at<double>(answer, "bytes");
+  const opened_row opened = opened_row_in(answer);
+  result.row.bytes = opened.bytes;
+  result.source_hash = opened.source_hash;
+  result.kernels = value_at<std::vector<model::kernel_info>>(answer, "kernels");
   result.samples = value_at<std::vector<model::sample>>(answer, "samples");
   std::ranges::for_each(result.samples, expect_time);
   return result;
 } catch (const row_error& error) {
   return {row, error.status, error.what()};
+}
+
+model::peaks supervisor::measure_peaks(const model::needed_peaks& needed) try {
+  const json request{{"do", "peaks"}, {"link", needed.link}, {"float64", needed.float64}};
+  return value_at<model::peaks>(ask(request), nullptr);
+} catch (const row_error& error) {
+  return {.error = error.what()};
 }
 
 std::vector<std::string> this_program_with(std::vector<std::string> arguments) {

@@ -11,6 +11,12 @@ namespace clgauge::worker {
 
 inline constexpr double default_timeout_seconds = 120;
 
+/// What a worker knows of a row only once it has set it up.
+struct opened_row {
+  double bytes = 0;         ///< What a call on these data moves.
+  std::string source_hash;  ///< As in model::result.
+};
+
 /// Starts a suite as a worker, watches it, and replaces it after a failure, since that may have
 /// damaged the process. Requests throw model::row_error, and any member may throw `interrupted`.
 class supervisor {
@@ -22,8 +28,8 @@ class supervisor {
   /// Of the first worker. One that replaces it must have the same context.
   const worker::hello& hello() const { return hello_; }
 
-  /// Sets `row` up and checks a first call. Returns the bytes that a call on these data moves.
-  double open(const model::row& row);
+  /// Sets `row` up and checks a first call.
+  opened_row open(const model::row& row);
 
   /// Times calls of the open row until there are `max_calls`, or `max_seconds` have passed.
   model::sample time(std::uint64_t max_calls, double max_seconds);
@@ -34,6 +40,9 @@ class supervisor {
   /// Sets `row` up, times it under the suite's --benchmark_* flags, and verifies it. A failure is
   /// returned, not thrown.
   model::result benchmark(const model::row& row, int repetitions, bool warms_up);
+
+  /// Has the worker probe the device. A failure is returned, not thrown.
+  model::peaks measure_peaks(const model::needed_peaks& needed);
 
   /// Sends any request of protocol.hpp, and returns its answer.
   json ask(const json& request, double expected_seconds = 0);

@@ -50,8 +50,8 @@ int run_once(const options& options) {
   const known_failures excused = options.suite.read_known_failures();
   plan plan(options);
   expect_rows(options, plan.hello());
-  const console console(options, plan.hello(), excused);
-  console.print_start();
+  console console(options, plan.hello(), excused);
+  console.print_start({});
   runner runner(options.suite.dump_folder);
   std::vector<model::result> results = plan.hello().left_out_results();
   for (const model::row& row : plan.hello().rows) {

@@ -31,7 +31,7 @@ std::vector<std::size_t> order_of_turns(std::size_t rows, const library_options&
 
 /// One result for each row. `on_result` gets each as it ends, and returns whether to go on.
 std::vector<model::result> benchmark_rows(
-    worker::supervisor& supervisor, const library_options& library,
+    worker::supervisor& supervisor, const library_options& library, const model::peaks& peaks,
     const std::function<bool(const model::result&)>& on_result) {
   std::vector<model::result> results;
   for (const model::row& row : supervisor.hello().rows) {
@@ -51,7 +51,10 @@ std::vector<model::result> benchmark_rows(
       const bool is_verified = part.status == model::status::verified;
       if (is_verified && std::ssize(so_far) < library.repetitions) continue;
       result = part;
-      if (is_verified) result.samples = std::move(so_far);
+      if (is_verified) {
+        result.samples = std::move(so_far);
+        result.limit = model::limit_of(result.row, result.median_seconds(), peaks);
+      }
       worker::show_progress("");
       if (!on_result(result)) break;
     }
@@ -88,9 +91,11 @@ int run_supervised(const options& options, const std::vector<std::string>& words
     return exit_passed;
   }
   expect_rows(options, suite);
-  const json context = context_of_run(suite.context, library);
-  const console console(options, suite, excused);
-  console.print_start();
+  json context = context_of_run(suite.context, library);
+  const model::peaks peaks;
+  context["peaks"] = peaks;
+  console console(options, suite, excused);
+  console.print_start(peaks);
   if (library.lists_tests) {
     for (const model::row& row : suite.rows) print(stdout, row.name + name_suffix + "\n");
     return exit_passed;
@@ -98,12 +103,13 @@ int run_supervised(const options& options, const std::vector<std::string>& words
 
   model::partial_file partial(library.out, context);
   std::size_t finished = 0;
-  std::vector<model::result> results = benchmark_rows(supervisor, library, [&](const auto& result) {
-    ++finished;
-    if (out && !out->is_stream()) partial.add(result);
-    console.print_row(result);
-    return out || !has_lost_its_reader(stdout);
-  });
+  std::vector<model::result> results =
+      benchmark_rows(supervisor, library, peaks, [&](const auto& result) {
+        ++finished;
+        if (out && !out->is_stream()) partial.add(result);
+        console.print_row(result);
+        return out || !has_lost_its_reader(stdout);
+      });
   const std::vector<model::result> left_out = suite.left_out_results();
   results.insert(results.begin(), left_out.begin(), left_out.end());
 

@@ -78,23 +78,24 @@ def report(arguments: argparse.Namespace) -> None:
     require_libraries(writes_page=bool(arguments.output))
     # Imported only now, since they need those libraries.
     from .grouping import Results
-    from .plots import overview_plot, plots_of
+    from .plots import overview_plot, plots_of, run_rooflines
 
     results = Results(read_runs(arguments.results))
     panels = [panel for panels in results.operations.values() for panel in panels]
     plots = {panel: list(plots_of(panel, results.looks)) for panel in panels}
+    rooflines = list(run_rooflines(results))
     files = {}
     if arguments.output:
         from .page import page_html
 
         output = Path(arguments.output).expanduser()
         refuse_to_overwrite_results(output, arguments.results)
-        files[output] = page_html(results, plots)
+        files[output] = page_html(results, plots, rooflines)
     if arguments.svg:
         folder = Path(arguments.svg).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
         svgs = [overview_plot(results, each) for each in results.overviews if each.path != NO_BYTES]
-        svgs += [plot for panel in panels for plot in plots[panel]]
+        svgs += rooflines + [plot for panel in panels for plot in plots[panel]]
         by_stem = grouped(svgs, lambda plot: "-".join(re.findall(r"(?a)\w+", plot.name))[:200])
         for stem, same_stem in by_stem.items():
             for number, plot in enumerate(same_stem, start=1):

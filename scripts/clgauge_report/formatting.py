@@ -10,6 +10,18 @@ PATH_TITLES = {
     "host": "Host memory",
     NO_BYTES: "Operations that move no bytes",
 }
+REFERENCE_WORDS = {
+    "host": "code on the host",
+    "kernel": "a reference kernel",
+    "same kernel": "another run of the same kernel",
+    "files": "expected outputs in files",
+    "command": "the output of a command",
+    "recording": "a recorded run",
+}
+
+
+def reference_words(kind: str) -> str:
+    return REFERENCE_WORDS.get(kind, kind)
 
 
 def path_title(path: str) -> str:
@@ -29,6 +41,10 @@ def figure(value: float) -> str:
 
 def round_figure(value: float) -> str:
     return f"{value:,.10g}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.01 else f"{share:.0%}"
 
 
 def duration(seconds: float, digits: Callable[[float], str] = figure) -> str:

@@ -1,11 +1,11 @@
 """Groups rows into the panels of plots and the overview's comparisons."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from .canvas import implementation_order, looks_of
 from .formatting import NO_BYTES, axes_text, joined
-from .rows import Row, Run, grouped, timed
+from .rows import Kernel, Row, Run, grouped, timed
 
 MAX_CAPTION_LENGTH = 32  # What fits in a plot's title, after the operation and type.
 
@@ -20,7 +20,7 @@ def by_line(rows: Iterable[Row]) -> list[list[Row]]:
     return [groups[key] for key in sorted(groups)]
 
 
-def varying(settings: Sequence[dict[str, str]]) -> set[str]:
+def varying(settings: Sequence[Mapping[str, object]]) -> set[str]:
     axes = {axis for each in settings for axis in each}
     return {axis for axis in axes if len({each.get(axis) for each in settings}) > 1}
 
@@ -43,9 +43,18 @@ class Panel:
             self.is_abridged = shown != first.parameters
         self.caption = axes_text(shown | first.mode)
         self.title = joined(self.operation, self.type, self.caption)
+        shapes = [row.shape for row in rows]
+        shape_axes = dict.fromkeys(axis for shape in shapes for axis in shape)
+        self.varying_shape_axes = [axis for axis in shape_axes if axis in varying(shapes)]
         # The tuning axes on which some implementation tried several values.
         sweeps = (varying([row.tuning for row in line]) for line in by_line(timed(rows)))
         self.swept_axes = sorted({axis for axes in sweeps for axis in axes})
+
+    def kernels(self) -> list[tuple[Row, Kernel]]:
+        """Each with the first row that launched it with those figures."""
+        launches = [(row, kernel) for row in self.rows for kernel in row.kernels]
+        alike = grouped(launches, lambda each: (each[0].run, each[0].implementation, each[1]))
+        return [group[0] for group in alike.values()]
 
 
 def panels_of(rows: Sequence[Row]) -> list[Panel]:
@@ -72,8 +81,8 @@ def best_comparison(run: Run, panels: Iterable[Panel]) -> Comparison | None:
     candidates = []
     for panel in panels:
         if rows := [row for row in timed(panel.rows) if row.run is run]:
-            best = max(rows, key=lambda row: (row.data_path != "host", row.n, rank(row)))
-            lines = by_line(row for row in rows if row.n == best.n)
+            best = max(rows, key=lambda row: (row.data_path != "host", row.size, rank(row)))
+            lines = by_line(row for row in rows if row.size == best.size)
             others = [fastest(line) for line in lines if best not in line]
             candidates.append(Comparison(panel, best, others))
     return max(candidates, key=lambda candidate: rank(candidate.best), default=None)
@@ -85,8 +94,7 @@ class Overview:
     def __init__(self, path: str, comparisons: list[Comparison]) -> None:
         self.path, self.comparisons = path, comparisons
         self.rows = [row for each in comparisons for row in (each.best, *each.others)]
-        limits = [each.best.limit for each in comparisons if each.best.limit]
-        self.highest_rate = max(row.bandwidth for row in self.rows + limits)
+        self.highest_rate = max(max(row.bandwidth, row.peak_bandwidth) for row in self.rows)
 
 
 class Results:
@@ -103,8 +111,10 @@ class Results:
         by_operation = grouped(self.rows, lambda row: row.operation)
         self.operations = {name: panels_of(by_operation[name]) for name in sorted(by_operation)}
         best = (best_comparison(run, panels) for panels in self.operations.values() for run in runs)
+        comparisons = list(filter(None, best))
+        self.best_with_flops = [each.best for each in comparisons if each.best.flops]
         by_path = grouped(
-            filter(None, best), lambda each: each.best.data_path if each.best.bytes else NO_BYTES
+            comparisons, lambda each: each.best.data_path if each.best.bytes else NO_BYTES
         )
         paths = sorted(by_path, key=lambda path: (path == NO_BYTES, path == "host", path))
         self.overviews = [Overview(path, by_path[path]) for path in paths]

@@ -26,12 +26,12 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.globals.update(vars(formatting), anchor=anchor, canvas=canvas, Path=Path)
 TEMPLATES.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
 TEMPLATES.filters["in_table_order"] = lambda rows: sorted(
-    rows, key=lambda row: (row.n, canvas.implementation_order(row.implementation))
+    rows, key=lambda row: (row.size, canvas.implementation_order(row.implementation))
 )
 
 
-def page_html(results: Results, plots: dict[Panel, list[Plot]]) -> str:
+def page_html(results: Results, plots: dict[Panel, list[Plot]], rooflines: list[Plot]) -> str:
     left_out = [(why, name, run.label) for run in results.runs for name, why in run.left_out]
     by_reason = grouped(left_out, lambda item: item[0])
     page = TEMPLATES.get_template("page.html")
-    return str(page.render(vars(results), plots=plots, left_out=by_reason))
+    return str(page.render(vars(results), plots=plots, rooflines=rooflines, left_out=by_reason))

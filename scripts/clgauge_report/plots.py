@@ -4,45 +4,13 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .canvas import ALARM, GRID, INK, LETTER_WIDTH, MUTED, Canvas, Legend, Look, Point, dashes_of
-from .formatting import count, duration, figure, joined, path_title, round_figure, shortened
+from .canvas import ALARM, INK, Canvas, Legend, Look, Point, dashes_of
+from .formatting import count, figure, joined, path_title, shortened
+from .frame import PLOT_WIDTH, Frame
 from .grouping import Overview, Panel, Results, by_line, fastest
+from .roofline import panel_roofline, rows_on_roofline, run_roofline
 from .rows import Row, grouped, timed
-
-PLOT_WIDTH = 340
-
-
-@dataclass
-class Scale:
-    """Maps values to the range 0 to 1."""
-
-    low: float
-    high: float
-    ticks: list[tuple[float, str]]
-    is_logarithmic: bool = False
-
-    def place(self, value: float) -> float:
-        convert = math.log if self.is_logarithmic else float
-        span = convert(self.high) - convert(self.low)
-        return (convert(value) - convert(self.low)) / span if span else 0.5
-
-
-def rate_scale(values: Sequence[float]) -> Scale:
-    top = max(values) * 1.08 or 1
-    decade = 10.0 ** math.floor(math.log10(top / 5))
-    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor * 6 > top)
-    ticks = [step * index for index in range(int(top / step) + 1)]
-    return Scale(0, top, [(tick, round_figure(tick)) for tick in ticks])
-
-
-def time_scale(values: Sequence[float]) -> Scale:
-    low, high = min(values) / 1.6, max(values) * 1.6
-    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    factors = (1, 2, 5) if high / low < 150 else (1,)
-    ticks = [factor * 10.0**decade for decade in decades for factor in factors]
-    ticks = [tick for tick in ticks if low <= tick <= high]
-    labelled = [(tick, duration(tick, round_figure)) for tick in ticks[:: len(ticks) // 9 + 1]]
-    return Scale(low, high, labelled, is_logarithmic=True)
+from .scales import Scale, rate_scale, time_scale
 
 
 @dataclass(frozen=True)
@@ -73,10 +41,24 @@ class XAxis:
     at: Callable[[Row], float]
 
 
-def size_axis(rows: Sequence[Row]) -> XAxis:
-    ticks = [(float(max(n, 1)), count(n)) for n in sorted({row.n for row in rows})]
-    scale = Scale(ticks[0][0], ticks[-1][0], ticks, is_logarithmic=True)
-    return XAxis("size", "elements", scale, lambda row: max(row.n, 1))
+def size_axis(panel: Panel) -> XAxis:
+    axes = ["n"] if panel.type else panel.varying_shape_axes
+    if len(axes) == 1 and all(row.shape.get(axes[0], -1) >= 0 for row in panel.rows):
+        values = sorted({row.shape[axes[0]] for row in panel.rows})
+        ticks = [(float(max(value, 1)), count(value)) for value in values]
+        scale = Scale(ticks[0][0], ticks[-1][0], ticks, is_logarithmic=True)
+        title = "elements" if panel.type else axes[0]
+        return XAxis("size", title, scale, lambda row: max(row.shape[axes[0]], 1))
+
+    # Several axes have no common scale, so the shapes stand side by side, from small to large.
+    def label_of(row: Row) -> str:
+        return "×".join(str(row.shape.get(axis, "-")) for axis in axes)
+
+    labels = list(dict.fromkeys(map(label_of, sorted(panel.rows, key=lambda row: row.size))))
+    ticks = [(float(index), shortened(label, 23)) for index, label in enumerate(labels)]
+    title = " × ".join(axes) or panel.rows[0].size_text() or "its one shape"
+    scale = Scale(0, len(labels) - 1, ticks)
+    return XAxis("size", title, scale, lambda row: labels.index(label_of(row)))
 
 
 def sweep_axis(rows: Sequence[Row], axis: str) -> XAxis:
@@ -88,15 +70,14 @@ def sweep_axis(rows: Sequence[Row], axis: str) -> XAxis:
 
     values = sorted({value_of(row) for row in rows}, key=natural_order)
     ticks = [(float(index), shortened(value, 15)) for index, value in enumerate(values)]
-    title = f"{rows[0].run.axis_titles.get(axis, axis)}, at {count(rows[0].n)} elements"
+    size = rows[0].size_text() + (" elements" if rows[0].type else "")
+    title = rows[0].run.axis_titles.get(axis, axis) + (f", at {size}" if size else "")
     scale = Scale(0, len(values) - 1, ticks)
     return XAxis(axis, title, scale, lambda row: values.index(value_of(row)))
 
 
-class LinePlot:
+class LinePlot(Frame):
     """One line for each implementation and run, through the fastest row at each place."""
-
-    LEFT, RIGHT, TOP, BOTTOM = 46, PLOT_WIDTH - 10, 42, 196
 
     def __init__(self, rows: Sequence[Row], x_axis: XAxis, metric: Metric) -> None:
         self.rows, self.x_axis, self.metric = rows, x_axis, metric
@@ -105,16 +86,10 @@ class LinePlot:
             for line in by_line(timed(rows))
         ]
         shown = [row for line in self.lines for row in line]
-        limits = (row.limit for row in shown if metric is BANDWIDTH)
-        self.limits = [limit for limit in dict.fromkeys(limits) if limit]
+        limits = ((row.run, row.peak_bandwidth / 1e9) for row in shown if metric is BANDWIDTH)
+        self.limits = [(run, limit) for run, limit in dict.fromkeys(limits) if limit]
         values = [metric.at(row, end) for row in shown for end in (row.fastest, row.slowest)]
-        self.scale = metric.scale(values + [limit.bandwidth / 1e9 for limit in self.limits])
-
-    def x(self, value: float) -> float:
-        return self.LEFT + 16 + (self.RIGHT - self.LEFT - 32) * self.x_axis.scale.place(value)
-
-    def y(self, value: float) -> float:
-        return self.BOTTOM - (self.BOTTOM - self.TOP) * self.scale.place(value)
+        super().__init__(x_axis.scale, metric.scale(values + [limit for _, limit in self.limits]))
 
     def point(self, row: Row, seconds: float) -> Point:
         return self.x(self.x_axis.at(row)), self.y(self.metric.at(row, seconds))
@@ -128,38 +103,18 @@ class LinePlot:
             return
         last = max(places[True])
         beyond = [x for x in places.get(False, []) if x > last]
-        edge = (last + min(beyond)) / 2 if beyond else self.RIGHT
-        middle = (self.TOP + self.BOTTOM) / 2
-        canvas.strokes([((self.LEFT, middle), (edge, middle))], "#f5f6f8", self.BOTTOM - self.TOP)
-        canvas.text((self.RIGHT, self.TOP - 10), "shaded: may fit in cache", size=8, ha="right")
-
-    def draw_axes(self, canvas: Canvas) -> None:
-        grid = []
-        for value, label in self.scale.ticks:
-            grid.append(((self.LEFT, self.y(value)), (self.RIGHT, self.y(value))))
-            canvas.text((self.LEFT - 5, self.y(value) + 3), label, ha="right")
-        canvas.strokes(grid, GRID, 0.7)
-        marks: list[tuple[Point, Point]] = [((self.LEFT, self.BOTTOM), (self.RIGHT, self.BOTTOM))]
-        free_up_to = math.inf
-        for value, label in reversed(self.x_axis.scale.ticks):
-            x, half = self.x(value), LETTER_WIDTH * len(label) / 2
-            marks.append(((x, self.BOTTOM), (x, self.BOTTOM + 3)))
-            x = min(x, PLOT_WIDTH - half - 2)
-            if x + half + 6 < free_up_to:
-                canvas.text((x, self.BOTTOM + 14), label, ha="center")
-                free_up_to = x - half
-        canvas.strokes(marks, MUTED, 0.7)
-        middle = (self.LEFT + self.RIGHT) / 2
-        canvas.text((middle, self.BOTTOM + 27), shortened(self.x_axis.title, 54), ha="center")
-        canvas.text((10, self.TOP - 10), self.metric.unit)
+        edge = (last + min(beyond)) / 2 if beyond else self.right
+        middle = (self.TOP + self.bottom) / 2
+        canvas.strokes([((self.LEFT, middle), (edge, middle))], "#f5f6f8", self.bottom - self.TOP)
+        canvas.text((self.right, self.TOP - 10), "shaded: may fit in cache", size=8, ha="right")
 
     def draw_limits(self, canvas: Canvas) -> None:
         free_from = -math.inf
-        for limit in sorted(self.limits, key=lambda limit: -limit.bandwidth):
-            y = self.y(limit.bandwidth / 1e9)
-            canvas.line([(self.LEFT, y), (self.RIGHT, y)], INK, 0.7, ls=dashes_of(limit.run))
+        for run, limit in sorted(self.limits, key=lambda each: -each[1]):
+            y = self.y(limit)
+            canvas.line([(self.LEFT, y), (self.right, y)], INK, 0.7, ls=dashes_of(run))
             if y > free_from:
-                label = f"limit {figure(limit.bandwidth / 1e9)}"
+                label = f"limit {figure(limit)}"
                 canvas.text((self.LEFT + 3, y - 3), label, INK, size=8)
                 free_from = y + 10
 
@@ -174,15 +129,14 @@ class LinePlot:
 
     def svg(self, title: str, looks: dict[str, Look]) -> str:
         legend = Legend(PLOT_WIDTH, looks, self.rows)
-        canvas = Canvas(PLOT_WIDTH, self.BOTTOM + 36 + legend.height)
-        canvas.text((10, 16), shortened(title, 54), INK, size=10, weight="bold")
+        canvas = self.start(title, legend)
         self.draw_cache_zone(canvas)
-        self.draw_axes(canvas)
+        self.draw_axes(canvas, self.x_axis.title, self.metric.unit)
         self.draw_limits(canvas)
         for line in self.lines:
             self.draw_line(canvas, line, looks[line[0].implementation])
         if failed := [row for row in self.rows if row.failure]:
-            crosses = [(self.x(self.x_axis.at(row)), self.BOTTOM) for row in failed]
+            crosses = [(self.x(self.x_axis.at(row)), self.bottom) for row in failed]
             canvas.line(crosses, ALARM, linestyle="none", marker="x", ms=7, mew=1.8)
         legend.draw(canvas)
         return canvas.svg()
@@ -193,16 +147,17 @@ def plots_of(panel: Panel, looks: dict[str, Look]) -> Iterator[Plot]:
     if not rows:
         return
     metrics = [TIME]
-    if any(row.bytes for row in rows):
+    is_bound_by_arithmetic = any(row.bound_by == "arithmetic" for row in rows)
+    if any(row.bytes for row in rows) and not is_bound_by_arithmetic:
         metrics.insert(0, BANDWIDTH)
     elif any(row.flops for row in rows):
         metrics.insert(0, FLOPS)
-    views = [(panel.rows, size_axis(panel.rows), metric) for metric in metrics]
+    views = [(panel.rows, size_axis(panel), metric) for metric in metrics]
     for axis in panel.swept_axes:
         swept = {row.implementation for row in rows if axis in row.tuning}
         candidates = [row for row in panel.rows if row.implementation in swept]
-        largest = max(row.n for row in timed(candidates))
-        sweep = [row for row in candidates if row.n == largest]
+        largest = max(row.size for row in timed(candidates))
+        sweep = [row for row in candidates if row.size == largest]
         views.append((sweep, sweep_axis(sweep, axis), metrics[0]))
     problem = joined(panel.operation, panel.type, panel.settings)
     for shown, x_axis, metric in views:
@@ -211,6 +166,17 @@ def plots_of(panel: Panel, looks: dict[str, Look]) -> Iterator[Plot]:
             f"{problem}: {metric.name} against {x_axis.title}",
             LinePlot(shown, x_axis, metric).svg(panel.title, looks),
         )
+    if points := rows_on_roofline(rows):
+        svg = panel_roofline(points, panel.title, looks)
+        yield Plot(f"{panel.title} roofline", f"{problem}: roofline", svg)
+
+
+def run_rooflines(results: Results) -> Iterator[Plot]:
+    """For each run, the best row of each operation."""
+    by_run = grouped(rows_on_roofline(results.best_with_flops), lambda row: row.run)
+    for run, rows in by_run.items():
+        title = f"Roofline: {run.label or results.devices}"
+        yield Plot(f"roofline {run.label}", title, run_roofline(rows, title, results.looks))
 
 
 def overview_plot(results: Results, overview: Overview) -> Plot:
@@ -221,25 +187,29 @@ def overview_plot(results: Results, overview: Overview) -> Plot:
     title = f"{path_title(overview.path)}: {results.devices}"
     title += " (interrupted run)" if results.interrupted else ""
     canvas.text((10, 18), shortened(title, 90), INK, size=11, weight="bold")
-    note = "Bar: the best implementation at the largest size. Marks: the others. Line: the limit."
+    note = "Bar: the best implementation at the largest size. Marks: the others."
+    note += " Line: the limit." if any(row.peak_bandwidth for row in overview.rows) else ""
     is_starred = any(each.best.may_fit_in_cache for each in overview.comparisons)
     canvas.text((10, 33), f"{note} * May fit in cache." if is_starred else note)
 
-    def x(row: Row) -> float:
-        return left + (right - left) * row.bandwidth / overview.highest_rate
+    def x(bandwidth: float) -> float:
+        return left + (right - left) * bandwidth / overview.highest_rate
 
     for index, comparison in enumerate(overview.comparisons):
         best, y = comparison.best, top + pitch * index
         name = joined(best.operation, best.run.label or best.type)
         canvas.text((left - 8, y + 3), shortened(name, 34), INK, ha="right")
         canvas.strokes([((left, y), (right, y))], "#f0f2f5", 9)
-        canvas.strokes([((left, y), (x(best), y))], results.looks[best.implementation].colour, 9)
-        if limit := best.limit:
+        colour = results.looks[best.implementation].colour
+        canvas.strokes([((left, y), (x(best.bandwidth), y))], colour, 9)
+        if limit := best.peak_bandwidth:
             canvas.strokes([((x(limit), y - pitch / 2), (x(limit), y + pitch / 2))], INK, 1)
         for row in comparison.others:
             look = results.looks[row.implementation]
-            canvas.line([(x(row), y)], look.colour, marker=look.marker, ms=7, mec="white", mew=0.8)
-        canvas.text((right + 76, y + 3), best.rate_text(), INK, ha="right")
-        canvas.text((width - 10, y + 3), best.percent_of_limit(), ha="right")
+            canvas.line(
+                [(x(row.bandwidth), y)], look.colour, marker=look.marker, ms=7, mec="white", mew=0.8
+            )
+        canvas.text((right + 76, y + 3), best.bandwidth_text(), INK, ha="right")
+        canvas.text((width - 10, y + 3), best.percent_of_bandwidth(), ha="right")
     legend.draw(canvas)
     return Plot(f"overview {overview.path}", title, canvas.svg())

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .formatting import printable
-from .rows import Row, Run, grouped, timed
+from .rows import Kernel, Row, Run, grouped
 from .upgrade import upgrade_entries, upgrade_run
 
 SCHEMA = 1
@@ -74,19 +74,50 @@ def read_times(row: Row, entries: list[Json]) -> None:
     )
     row.data_path = printable(sample.get("data_path", ""))
     row.may_fit_in_cache = bool(sample.get("may_fit_in_cache"))
+    if row.run.peak_bandwidth:
+        row.bound_by = printable(sample.get("bound_by", ""))
+        if "share_of_limit" in sample:
+            row.share_of_limit = number_in(sample, "share_of_limit", least=0)
+
+
+def read_kernel(item: Json) -> Kernel:
+    local, private, work_group = (
+        int(number_in(item, key, least=0))
+        for key in ("local_bytes", "private_bytes", "max_work_group")
+    )
+    registers, spills = (
+        int(number_in(item, key, least=0)) if key in item else None
+        for key in ("registers", "spilled_bytes")
+    )
+    return Kernel(printable(item.get("name", "")), local, private, work_group, registers, spills)
+
+
+def shape_in(parameters: Json) -> dict[str, int]:
+    if "type" in parameters:
+        return {"n": int(number_in(parameters, "n", least=0))}
+    return {
+        printable(axis): value
+        for axis, value in parameters.items()
+        if type(value) is int and abs(value) < 1 << 64 and axis not in DEFAULT_MODE
+    }
 
 
 def read_row(run: Run, name: str, entries: list[Json]) -> Row:
     first = entries[0]
     parameters = texts_in(first, "parameters")
-    if not {"operation", "implementation"} <= first.keys() or "type" not in parameters:
+    if not {"operation", "implementation", "parameters"} <= first.keys():
         raise ValueError("it is not clgauge's, since it has no operation, implementation or type")
-    n = int(number_in(first["parameters"], "n", least=0))
-    element_type, _ = parameters.pop("type"), parameters.pop("n")
+    shape = shape_in(first["parameters"])
+    parameters = {axis: value for axis, value in parameters.items() if axis not in shape}
+    element_type = parameters.pop("type", "")
     mode = {key: parameters.pop(key, run.fact(key)) for key in DEFAULT_MODE}
     mode = {key: value for key, value in mode.items() if value not in ("", DEFAULT_MODE[key])}
     names = printable(first["operation"]), printable(first["implementation"])
-    row = Row(run, name, *names, element_type, n, parameters, mode, texts_in(first, "tuning"))
+    row = Row(run, name, *names, element_type, shape, parameters, mode, texts_in(first, "tuning"))
+    row.reference_kind = printable(first.get("reference_kind", ""))
+    # In a file of 0.1.0, a counter may have this name.
+    if isinstance(first.get("kernel_info"), list):
+        row.kernels = [read_kernel(item) for item in objects_in(first, "kernel_info")]
     if failed := next((entry for entry in entries if entry.get("error_occurred")), None):
         kind = printable(failed.get("failure") or "failed")
         row.failure = "wrong result" if kind == "wrong" else kind.replace("_", " ")
@@ -122,6 +153,21 @@ def row_name_of(entry: Json) -> str:
     return printable(entry.get("run_name", entry.get("name", ""))).removesuffix("/manual_time")
 
 
+def read_peaks(run: Run) -> None:
+    peaks = run.context.get("peaks")
+    if not isinstance(peaks, dict):  # In an older file, --benchmark_context may have set it.
+        return
+
+    def figures(names: Sequence[str], unit: str) -> dict[str, float]:
+        keys = {name: f"{name}_{unit}" for name in names}
+        return {name: number_in(peaks, key, 1e-30) for name, key in keys.items() if key in peaks}
+
+    run.peak_bandwidth = figures(["device", "link"], "bytes_per_second")
+    run.peak_flops = figures(["float32", "float64"], "flops_per_second")
+    run.launch_seconds = figures(["launch"], "seconds").get("launch", 0)
+    run.probe_error = printable(peaks.get("error", ""))
+
+
 def open_run(path: str, index: int) -> tuple[Run, list[Json]]:
     """The run, without rows so far, and the entries that describe them."""
     document = read_json(path)
@@ -132,6 +178,7 @@ def open_run(path: str, index: int) -> tuple[Run, list[Json]]:
     run = Run(printable(path), index, document["context"])
     if (schema := run.context.get("clgauge_schema", SCHEMA)) != SCHEMA:
         raise ValueError(f"its clgauge_schema is {schema!r}, and this version reads {SCHEMA}")
+    read_peaks(run)
     for item in objects_in(run.context, "left_out"):
         run.left_out.append((printable(item.get("name", "")), printable(item.get("reason", ""))))
     if not (entries := objects_in(document, "benchmarks")):
@@ -147,11 +194,6 @@ def read_rows(run: Run, entries: list[Json], is_old: bool) -> None:
             raise ValueError(f"row '{name[:200]}': {error}") from error
     if is_old:
         upgrade_run(run)
-    with_bandwidth = {row.name: row for row in timed(run.rows) if row.bytes}
-    for path, name in texts_in(run.context, "limits").items():
-        if name not in with_bandwidth:
-            raise ValueError(f"its limits name '{name[:200]}', for which it holds no bandwidth")
-        run.limits[path] = with_bandwidth[name]
 
 
 def label_runs(runs: Sequence[Run]) -> None:

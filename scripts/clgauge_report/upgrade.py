@@ -1,9 +1,9 @@
-"""Brings 0.1.0's results up to date. They give a row's axes only in its name, and no limits."""
+"""Brings 0.1.0's results up to date. They give a row's axes only in its name."""
 
 import re
 from typing import Any
 
-from .rows import Run, grouped, timed
+from .rows import Run, grouped
 
 ROW_NAME = re.compile(r"([^/]+)/([^/]+)/([^/]+)/n:([0-9]{1,20})(/.*)?")
 AXIS = re.compile(r"/([^/:]+):(.*?)(?=/[^/:]+:|$)")
@@ -42,14 +42,5 @@ def upgrade_entries(named_entries: list[tuple[str, dict[str, Any]]]) -> None:
 
 def upgrade_run(run: Run) -> None:
     run.axis_titles, run.omitted_from_titles = {"wg": "work-group size"}, PLAIN_BLAS
-    uncached = [row for row in timed(run.rows) if row.bytes and not row.may_fit_in_cache]
-    run.context.setdefault(
-        "limits",
-        {
-            path: max(rows, key=lambda row: row.bandwidth).name
-            for path, rows in grouped(uncached, lambda row: row.data_path).items()
-            if path in ("device", "link")
-        },
-    )
     if any(reason == "the run was interrupted" for _, reason in run.left_out):
         run.context["interrupted"] = True

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -50,6 +51,16 @@ void side::leave_out(const std::string& name, const std::string& reason) {
 const row_result* side::find(const std::string& name) const {
   const auto row = rows.find(name);
   return row == rows.end() ? nullptr : &row->second;
+}
+
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr std::size_t max_names = 5;
+  std::string text;
+  for (std::size_t at = 0; at < std::min(names.size(), max_names); ++at) {
+    text += (at == 0 ? "" : ", ") + short_name(names[at]);
+  }
+  return names.size() > max_names ? fmt::format("{} and {} more", text, names.size() - max_names)
+                                  : text;
 }
 
 }  // namespace clgauge::gate

@@ -61,4 +61,7 @@ struct both_sides {
   side candidate;
 };
 
+/// The first of some rows' names, and how many more there are.
+std::string first_few(const std::vector<std::string>& names);
+
 }  // namespace clgauge::gate

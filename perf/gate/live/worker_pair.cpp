@@ -84,7 +84,11 @@ std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
   for (const std::size_t at : order) {
     if (!succeeds(rows[at], [&] { suites_[at].launch_worker(); })) return {};
   }
-  const auto open = [&](std::size_t at) { rows[at]->row.bytes = suites_[at].open(rows[at]->row); };
+  const auto open = [&](std::size_t at) {
+    const worker::opened_row opened = suites_[at].open(rows[at]->row);
+    rows[at]->row.bytes = opened.bytes;
+    rows[at]->source_hash = opened.source_hash;
+  };
   if (!both_at_once(rows, order, open)) return {};
 
   const double seconds =

@@ -35,7 +35,7 @@ class key_filter {
   static constexpr auto keys = std::to_array<std::string_view>(
       {"name", "run_name", "run_type", "family_index", "per_family_instance_index", "threads",
        "aggregate_name", "real_time", "cpu_time", "time_unit", "error_occurred", "error_message",
-       "skipped", "skip_message", "failure", "reproduce"});
+       "skipped", "skip_message", "failure", "reproduce", "source_hash"});
   std::bitset<keys.size()> seen_;
 };
 
@@ -75,6 +75,7 @@ double robust_spread(std::vector<double> times) {
 class row_entries {
  public:
   void add(const json& entry, const std::string& aggregate, const std::string& metric) {
+    result_.source_hash = text_at(entry, "source_hash");
     if (has_flag(entry, "error_occurred")) {
       result_.status = entry.value("failure", model::status::device_error);
       if (!result_.has_failed()) result_.status = model::status::device_error;

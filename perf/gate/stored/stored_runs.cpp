@@ -47,7 +47,11 @@ void merge_row(const row_result& row, row_result& merged) {
   } else if (!row.is_left_out()) {
     merged.has_zero_time &= row.has_zero_time;
   }
-  if (!row.samples.empty()) merged.add_sample(row.samples[0], row.spreads[0]);
+  if (row.samples.empty()) return;
+  // Files that ran different sources leave their side with no one hash.
+  const bool agrees = merged.samples.empty() || merged.source_hash == row.source_hash;
+  merged.source_hash = agrees ? row.source_hash : "";
+  merged.add_sample(row.samples[0], row.spreads[0]);
 }
 
 }  // namespace

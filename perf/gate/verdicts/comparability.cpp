@@ -89,4 +89,30 @@ std::vector<remark> changed_context(const side& first, const side& second) {
   return changes;
 }
 
+std::vector<remark> compare_sources(const both_sides& sides) {
+  std::size_t timed = 0;
+  std::vector<std::string> same;
+  std::vector<std::string> changed;
+  for (const auto& [name, row] : sides.candidate.rows) {
+    const row_result* before = sides.baseline.find(name);
+    if (before == nullptr || before->samples.empty() || row.samples.empty()) continue;
+    ++timed;
+    if (before->source_hash.empty() || row.source_hash.empty()) continue;
+    (before->source_hash == row.source_hash ? same : changed).push_back(name);
+  }
+  const std::size_t hashed = same.size() + changed.size();
+  if (hashed == 0) return {};
+  const std::string all_rows = fmt::format("{} row{}{}", hashed, hashed == 1 ? "" : "s",
+                                           hashed < timed ? " with a hash of them" : "");
+  if (!changed.empty()) {
+    return {{fmt::format("the kernel sources differ in {} of {}", changed.size(), all_rows),
+             first_few(changed)}};
+  }
+  // Between two drivers the same sources are what was meant. Otherwise an edit may have been lost.
+  return {{fmt::format("both sides ran the same kernel sources in {}, {}", all_rows,
+                       changed_setup(sides.baseline, sides.candidate).empty()
+                           ? "so no edit of those kernels was measured"
+                           : "so those kernels' code explains no difference")}};
+}
+
 }  // namespace clgauge::gate

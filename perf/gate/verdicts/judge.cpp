@@ -159,6 +159,7 @@ std::vector<std::string> names_of(const judgement& result, Test test) {
 void add_notes(judgement& result, const both_sides& sides, const method& method,
                const rules& rules) {
   std::vector<remark>& notes = result.notes = changed_context(sides.baseline, sides.candidate);
+  for (const remark& note : compare_sources(sides)) notes.push_back(note);
   for (const side* each : {&sides.baseline, &sides.candidate}) {
     notes.insert(notes.end(), each->doubts.begin(), each->doubts.end());
   }
@@ -179,16 +180,6 @@ void add_notes(judgement& result, const both_sides& sides, const method& method,
   if (any_row([](const judged_row& row) { return row.processes_needed.has_value(); })) {
     notes.push_back({"to settle inconclusive rows, " + method.to_get_more});
   }
-}
-
-std::string first_few(const std::vector<std::string>& names) {
-  constexpr std::size_t max_names = 5;
-  std::string text;
-  for (std::size_t at = 0; at < std::min(names.size(), max_names); ++at) {
-    text += (at == 0 ? "" : ", ") + short_name(names[at]);
-  }
-  return names.size() > max_names ? fmt::format("{} and {} more", text, names.size() - max_names)
-                                  : text;
 }
 
 std::vector<remark> reasons_not_to_pass(const judgement& result, const both_sides& sides) {

@@ -14,13 +14,49 @@ namespace {
 
 constexpr std::size_t max_listed = 20;
 
-/// GFLOP/s, and the median of each counter.
+std::string peaks_line(const model::peaks& peaks) {
+  if (!peaks.error.empty()) {
+    return fmt::format("No row gets a share of a limit, since the device's peaks are unknown: {}\n",
+                       peaks.error);
+  }
+  if (peaks.device_bytes_per_second == 0) return "";
+  std::string text = "Peaks:";
+  const auto add_rate = [&](const char* name, double per_second, const char* unit) {
+    if (per_second > 0)
+      text += fmt::format(" {} {} {}  ", name, format_figure(per_second / 1e9), unit);
+  };
+  add_rate("memory", peaks.device_bytes_per_second, "GB/s");
+  add_rate("link", peaks.link_bytes_per_second, "GB/s");
+  add_rate("float32", peaks.float32_flops_per_second, "GFLOP/s");
+  add_rate("float64", peaks.float64_flops_per_second, "GFLOP/s");
+  return fmt::format("{} launch {}\n", text, format_seconds(peaks.launch_seconds));
+}
+
+/// Host code is the usual reference, and goes without saying.
+std::string reference_words(const model::row& row) {
+  if (row.reference.empty() || row.reference == "host") return "";
+  return fmt::format(" (reference: {})", row.reference);
+}
+
+std::string kernel_line(const model::kernel_info& kernel) {
+  const auto bytes = [](std::uint64_t count) {
+    return count < 1024 ? fmt::format("{} B", count) : format_bytes(static_cast<double>(count));
+  };
+  std::string text =
+      fmt::format("\n    kernel {}: local {}, private {}, largest work-group {}", kernel.name,
+                  bytes(kernel.local_bytes), bytes(kernel.private_bytes), kernel.max_work_group);
+  if (kernel.registers) text += fmt::format(", {} registers", *kernel.registers);
+  if (kernel.spilled_bytes) text += fmt::format(", spills {}", bytes(*kernel.spilled_bytes));
+  return text;
+}
+
+/// GFLOP/s, the limit, and the median of each counter.
 std::string extra_figures(const model::result& result) {
   std::string text;
   if (result.row.flops > 0) {
-    text = fmt::format("   {} GFLOP/s",
-                       format_figure(result.row.flops / result.median_seconds() / 1e9));
+    text = fmt::format("   {} GFLOP/s", format_figure(result.flops_per_second() / 1e9));
   }
+  if (result.limit) text += (text.empty() ? "   " : ", ") + limit_words(result);
   std::map<std::string, std::vector<double>> counters;
   for (const model::sample& sample : result.samples) {
     for (const auto& [name, value] : sample.counters) counters[name].push_back(value);
@@ -59,7 +95,7 @@ console::console(const options& options, const worker::hello& suite, const known
   for (const model::row& row : suite.rows) name_width_ = std::max(name_width_, row.name.size());
 }
 
-void console::print_start() const {
+void console::print_start(const model::peaks& peaks) const {
   std::string text;
   if (shows_table_) {
     const std::string& context = options_.library.context;
@@ -68,6 +104,7 @@ void console::print_start() const {
                        fact("device"), fact("platform"), fact("driver"), options_.timer,
                        options_.cache, options_.suite.seed, context.empty() ? "" : "   " + context);
   }
+  if (shows_table_ || !peaks.error.empty()) text += peaks_line(peaks);
   if (!suite_.left_out.empty()) text += fmt::format("Left out:{}\n", list_left_out(suite_));
   if (shows_table_ && !options_.runs_once) {
     text += fmt::format("\n{:<{}} {:>10} {:>7} {:>8}\n", "row", name_width_, "median", "spread",
@@ -104,7 +141,17 @@ std::string console::figures(const model::result& result) const {
                      row.bytes > 0 && row.may_fit_in_cache ? '*' : ' ');
 }
 
-void console::print_row(const model::result& result) const {
+// Most rows launch the same kernels as the implementation's rows of other sizes.
+std::string console::new_kernel_lines(const model::result& result) {
+  auto& shown = shown_kernels_[{result.row.operation, result.row.implementation}];
+  std::string text;
+  for (const model::kernel_info& kernel : result.kernels) {
+    if (std::ranges::count(shown, kernel) == 0) text += kernel_line(shown.emplace_back(kernel));
+  }
+  return text;
+}
+
+void console::print_row(const model::result& result) {
   std::string text;
   if (result.has_failed()) {
     text = failure_lines(result);
@@ -114,9 +161,11 @@ void console::print_row(const model::result& result) const {
     const bool is_listed = excuse_for(result).has_value();
     const bool is_timed = !result.samples.empty();
     if (!shows_table_ && !is_listed) return;
-    text = fmt::format("{} verified{}{}", is_timed ? figures(result) : "",
+    text = fmt::format("{} verified{}{}{}", is_timed ? figures(result) : "",
+                       reference_words(result.row),
                        is_listed ? ", though listed as a known failure" : "",
                        is_timed ? extra_figures(result) : "");
+    if (shows_table_) text += new_kernel_lines(result);
   }
   print(stream_, fmt::format("{:<{}}{}\n", result.row.name, name_width_, text));
 }

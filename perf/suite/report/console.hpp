@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,13 +16,14 @@ class console {
  public:
   console(const options& options, const worker::hello& suite, const known_failures& excused);
 
-  void print_start() const;
-  void print_row(const model::result& result) const;
+  void print_start(const model::peaks& peaks) const;
+  void print_row(const model::result& result);
   void print_end(const std::vector<model::result>& results) const;
 
  private:
   std::string failure_lines(const model::result& result) const;
   std::string figures(const model::result& result) const;
+  std::string new_kernel_lines(const model::result& result);
   std::string counts(const std::vector<model::result>& results) const;
   std::optional<std::string> excuse_for(const model::result& result) const;
 
@@ -31,6 +33,9 @@ class console {
   bool shows_table_;
   std::FILE* stream_;
   std::size_t name_width_ = 0;
+
+  /// By operation and implementation.
+  std::map<std::pair<std::string, std::string>, std::vector<model::kernel_info>> shown_kernels_;
 };
 
 /// A line for each of the first rows that are left out, with the reason.

@@ -67,7 +67,7 @@ std::string replay(const json& file, benchmark::BenchmarkReporter&& reporter, bo
 json context_of_run(const json& suite_context, const library_options& library) {
   for (const std::string& pair : split(library.context, ',')) {
     const std::string key = pair.substr(0, pair.find('='));
-    if (suite_context.contains(key) || key == "left_out" || key == "limits" ||
+    if (suite_context.contains(key) || key == "left_out" || key == "peaks" ||
         key == "interrupted") {
       throw bad_value("--benchmark_context", pair,
                       "the suite sets that key itself; choose another");

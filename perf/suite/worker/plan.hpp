@@ -14,6 +14,7 @@ class plan {
   explicit plan(const options& options);
 
   const worker::hello& hello() const { return hello_; }
+  device& chosen_device() { return device_; }
 
   /// The row that `description` names, whether it was planned or not. Throws model::row_error if it
   /// must be left out.

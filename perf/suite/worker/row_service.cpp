@@ -6,6 +6,7 @@
 #include "clgauge/opencl_errors.hpp"
 #include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
+#include "engine/kernel_info.hpp"
 #include "engine/measurement.hpp"
 #include "suite/worker/fixture.hpp"
 #include "suite/worker/plan.hpp"
@@ -60,7 +61,15 @@ class row_service : public worker::service {
         runner_, plan_->row_for(description),
         {description.timer, description.cache, request.at("repetitions"), library.length,
          request.at("warms_up") ? library.warm_up_seconds : 0, !library.perf_counters.empty()});
-    return after_row({{"bytes", runner_.problem().bytes()}, {"samples", samples}});
+    json answer = facts_of_open_row();
+    answer["samples"] = samples;
+    answer["kernels"] = describe_kernels(plan_->chosen_device(), runner_.launched_kernels());
+    return after_row(std::move(answer));
+  }
+
+  json facts_of_open_row() {
+    return {{"bytes", runner_.problem().bytes()},
+            {"source_hash", source_hash(plan_->chosen_device(), runner_.launched_kernels())}};
   }
 
   /// A row that this suite has listed keeps the seed of this suite's own flags.
@@ -77,7 +86,7 @@ class row_service : public worker::service {
     const model::row description = description_in(request);
     open_row_.reset();
     open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache);
-    return {{"bytes", runner_.problem().bytes()}};
+    return facts_of_open_row();
   }
 
   json time(std::uint64_t calls, double seconds) {

@@ -31,6 +31,13 @@ def row(name, milliseconds, gigabytes=1, path="device", cached=False, axes=None,
     ]
 
 
+def case_row(name, milliseconds, shape, **more):
+    """`name` is the case's and the run's."""
+    axes = "".join(f"/{axis}:{value}" for axis, value in (shape | more.get("tuning", {})).items())
+    own = {"run_name": f"{name}{axes}/manual_time", "parameters": {"input": "random"} | shape}
+    return [entry | own for entry in row(f"{name}/none/n:0", milliseconds, **more)]
+
+
 def failure(name, message, kind="wrong"):
     facts = {"error_message": message, "failure": kind, "reproduce": "--sizes=7"}
     return row(name, 0, 0, error_occurred=True, **facts)
@@ -38,7 +45,7 @@ def failure(name, message, kind="wrong"):
 
 def results(*rows, name="run.json", **context):
     """A key whose value is None is left out of the context."""
-    context = {"device": "Card", "limits": {}, **context}
+    context = {"device": "Card", **context}
     context = {key: value for key, value in context.items() if value is not None}
     Path(name).write_text(json.dumps({"context": context, "benchmarks": sum(rows, [])}, indent=1))
     return name
@@ -57,9 +64,18 @@ class Plot:
             if f"stroke: {colour}" in path.get("style", "") and path.get("d")
         ]
 
+    def marks(self, colour):
+        """The place of each marker of a colour. Legends come last."""
+        marks = self.root.findall(".//{*}use")
+        return [
+            (float(mark.get("x")), float(mark.get("y")))
+            for mark in marks
+            if f"stroke: {colour}" in mark.get("style")
+        ]
+
     def height_of(self, label):
         """Of the grid line with that label."""
-        (text,) = (text for text in self.root.findall(".//{*}text") if text.text == label)
+        text = next(text for text in self.root.findall(".//{*}text") if text.text == label)
         return float(text.get("y")) - 3
 
 

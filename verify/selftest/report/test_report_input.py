@@ -72,11 +72,12 @@ def test_a_bad_figure(report, key, value):
     assert_refused(report(results(row(NAME, 1, **{key: value}))), "run.json", NAME, key)
 
 
-def test_a_bad_size_tuning_or_limit(report):
+def test_a_bad_size_tuning_peak_or_kernel(report):
     assert_refused(report(results(row(NAME, 1, axes={"n": "many"}))), NAME, 'n is "many"')
     assert_refused(report(results(row(NAME, 1, tuning=[]))), NAME, '"tuning"')
-    assert_refused(report(results(row(NAME, 1), limits=[])), "run.json", '"limits"')
-    assert_refused(report(results(row(NAME, 1), limits={"device": "absent"})), "'absent'")
+    peaks = {"device_bytes_per_second": 0}
+    assert_refused(report(results(row(NAME, 1), peaks=peaks)), "run.json", *peaks)
+    assert_refused(report(results(row(NAME, 1, kernel_info=[{}]))), NAME, "local_bytes")
 
 
 def test_a_write_that_fails_halfway_changes_no_file(report):

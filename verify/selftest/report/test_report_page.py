@@ -2,50 +2,57 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from report_files import SCRIPT, Plot, failure, results, row
+from report_files import SCRIPT, Plot, case_row, failure, results, row
 
 BOOST, TUNED, KERNEL = "#e08a00", "#0b69c7", "#b8529e"
 BANDWIDTH = "sum · int32: bandwidth against elements"
 
 
-def test_rates_are_set_against_the_limit_of_their_path(report):
+def test_rates_are_set_against_the_peak_of_their_path(report):
     page = report(
         results(
-            row("copy/tuned/int32/n:1024", 1, cached=True),
-            row("copy/tuned/int32/n:2048", 5),
-            row("copy/std/int32/n:2048", 2, path="host"),
-            row("sum/boost/int32/n:2048", 20),
-            row("sum/tuned/int32/n:2048", [9, 10, 50]),
-            row("upload/pinned/int32/n:2048", 40, path="link"),
-            limits={"device": "copy/tuned/int32/n:2048", "link": "upload/pinned/int32/n:2048"},
+            row("sum/tuned/int32/n:1024", 1, cached=True),
+            row("sum/boost/int32/n:2048", 20, bound_by="memory", share_of_limit=0.25),
+            row("sum/tuned/int32/n:2048", [9, 10, 50], bound_by="memory", share_of_limit=0.5),
+            row("upload/pinned/int32/n:2048", 50, path="link", bound_by="link", share_of_limit=0.8),
+            peaks={"device_bytes_per_second": 200e9, "link_bytes_per_second": 25e9},
         )
     ).page
-    assert "Measured limit 200 GB/s , by copy/tuned/int32/n:2048" in page.text
-    assert "Measured limit 25.0 GB/s , by upload/pinned/int32/n:2048" in page.text
-    assert "copy tuned · int32 · 2K 200 GB/s 100%" in page.text
-    assert "sum tuned · int32 · 2K 100 GB/s 50%" in page.text
+    assert "Device memory Measured peak 200 GB/s sum tuned · int32 · 2K 100 GB/s 50%" in page.text
+    assert "Measured peak 25.0 GB/s upload pinned · int32 · 2K 20.0 GB/s 80%" in page.text
+    assert "boost 2K 20.0 ms 50.0 GB/s 25%" in page.text
     assert "limit 200" in page.plots[BANDWIDTH].words
 
 
-def test_the_file_alone_says_which_row_sets_the_limit(report):
-    rows = row("copy/tuned/int32/n:1", 5), row("sum/boost/int32/n:1", 10)
-    page = report(results(*rows, limits={"device": "sum/boost/int32/n:1"})).page
-    assert "Measured limit 100 GB/s , by sum/boost/int32/n:1" in page.text
-    assert "Measured limit" not in report(results(*rows)).page.text
+@pytest.mark.parametrize(
+    ("context", "reason"),
+    [
+        ({"limits": {"device": "sum/tuned/int32/n:1"}}, "the file records no peak"),
+        ({"peaks": {"error": "it hung"}}, "the probe failed: it hung"),
+    ],
+)
+def test_without_peaks_there_is_no_share(report, context, reason):
+    rows = row("sum/tuned/int32/n:1", 5, flops_per_second=1e9), row("sum/boost/int32/n:1", 10)
+    page = report(results(*rows, **context)).page
+    assert f"since {reason}. The best rate is 200 GB/s , by sum/tuned/int32/n:1" in page.text
+    assert "%" not in page.text.split("Best of each operation")[1]
+    assert "1.00 GFLOP/s" in page.text
+    assert not any("roofline" in description.lower() for description in page.plots)
 
 
 def test_an_interrupted_run_says_so(report):
     rows = row("sum/boost/int32/n:1", 10)
-    partial = results(rows, name="run.json.partial", interrupted=True, limits=None)
+    partial = results(rows, name="run.json.partial", interrupted=True)
     outcome = report(partial, "-o", "report.html", "--svg", "plots")
     assert outcome.status == 0
     assert "run.json.partial is from an interrupted run" in outcome.error
     assert "The run was interrupted" in outcome.page.text.split("verified")[0]
-    assert "The file records no limit" in outcome.page.text
+    assert "the file records no peak" in outcome.page.text
     assert "(interrupted run)" in Path("plots/overview-device.svg").read_text()
     text = report(results(rows, name="whole.json", device="Other"), partial).page.text
     assert "Card: The run was interrupted" in text
@@ -62,9 +69,9 @@ def test_the_kind_of_failure(report, kind, words):
     assert f"boost 7 {words}" in text
 
 
-def test_a_cached_rate_is_marked_and_sets_no_limit(report):
-    page = report(results(row("sum/boost/int32/n:5", 10, cached=True))).page
-    assert "No limit was measured" in page.text
+def test_a_cached_rate_is_marked_and_has_no_limit(report):
+    page = report(results(row("sum/boost/int32/n:5", 10, cached=True), peaks={})).page
+    assert "No peak was measured" in page.text
     assert "100 GB/s*" in page.text
     assert "shaded: may fit in cache" in page.plots[BANDWIDTH].words
 
@@ -200,9 +207,15 @@ def test_each_implementation_has_one_colour_of_its_own(report):
 def test_names_stay_text_and_nothing_is_fetched(report):
     odd = "<b x=\"'>&$^_$ 名"
     rows = (row(f"{odd}/{odd}/{odd}/n:1", 1, axes={odd: odd}, tuning={odd: odd + "\ud800"}),)
+    kernel = {"name": odd, "local_bytes": 0, "private_bytes": 0, "max_work_group": 1}
+    more = {"kernel_info": [kernel], "reference_kind": odd, "bound_by": odd, "flops_per_second": 1}
+    rows += (case_row(f"{odd}2/{odd}", 1, {odd: 1}, **more),)
+    peaks = {"device_bytes_per_second": 1, "float32_flops_per_second": 1}
     rows += (failure(f"a/{odd}/c/n:1", odd + "\0\ud800", odd),)
     rows += (row("..\x1b/boost/int32/n:1", 1),)
-    name = results(*rows, device=odd, driver=odd, left_out=[{"name": odd, "reason": odd}])
+    name = results(
+        *rows, device=odd, driver=odd, peaks=peaks, left_out=[{"name": odd, "reason": odd}]
+    )
     page = report(name, "-o", "report.html", "--svg", "plots").page
     assert odd in page.text
     assert not any("x" in keys for _, keys in page.elements)
@@ -214,26 +227,12 @@ def test_names_stay_text_and_nothing_is_fetched(report):
 
 
 def test_svg_writes_the_plots_alone(report):
-    name = results(row("sum/boost/int32/n:1", 10), limits={"device": "sum/boost/int32/n:1"})
+    rows = row("sum/boost/int32/n:1", 10, bound_by="memory", share_of_limit=0.8)
+    name = results(rows, peaks={"device_bytes_per_second": 125e9})
     assert report(name, "--svg", "a/b").page is None
     assert sorted(os.listdir("a/b")) == [
         "overview-device.svg",
         "sum-int32-bandwidth.svg",
         "sum-int32-time.svg",
     ]
-    assert {"100 GB/s", "100%"} <= set(Plot(Path("a/b/overview-device.svg").read_text()).words)
-
-
-@pytest.mark.parametrize("aggregates_only", ["false", "true"])
-def test_the_limit_agrees_with_perf_suite(report, aggregates_only):
-    suite = Path(os.environ.get("CLGAUGE_BUILD_DIR", SCRIPT.parents[1] / "build")) / "perf_suite"
-    if not suite.exists():
-        pytest.skip(f"{suite} is not built")
-    flags = "--benchmark_filter=zero_fill/(boost|std) --types=int32 --sizes=4K --cache=cold"
-    flags += " --benchmark_repetitions=3 --benchmark_min_time=0.001 --benchmark_out=run.json"
-    flags += f" --benchmark_report_aggregates_only={aggregates_only}"
-    console = subprocess.check_output([suite, *flags.split()], text=True)
-    rate, holder = console.split("rate of this run: ")[1].splitlines()[0].split(", by ")
-    page = report("run.json").page
-    assert f"Measured limit {rate} , by {holder}" in page.text
-    assert json.loads(Path("run.json").read_text())["context"]["device"] in page.text
+    assert {"100 GB/s", "80%"} <= set(Plot(Path("a/b/overview-device.svg").read_text()).words)

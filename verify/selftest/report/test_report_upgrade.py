@@ -1,4 +1,4 @@
-"""Results from 0.1.0, whose entries have no parameters and whose context has no limits."""
+"""Results from 0.1.0, whose entries have no parameters."""
 
 import json
 from pathlib import Path
@@ -16,23 +16,19 @@ def old_row(name, milliseconds=1, **more):
     return [{key: entry[key] for key in entry if key not in absent} for entry in entries]
 
 
-def old_results(*rows, **context):
-    return results(*rows, limits=None, **context)
-
-
 def test_a_real_file_opens_whole(report):
     page = report(REAL_FILE, "-o", "report.html", "--svg", "plots").page
-    # All of these are what 0.1.0's own report gives.
+    # 0.1.0's own report gives these too, with shares of the best rate.
     for fact in (
         "1 of 11 rows failed",
         "got -0.46874997 (never written), expected 9",
         "1 row left out the device's largest work-group is 4096",
-        "Measured limit 0.689 GB/s , by dot/tuned/float32/n:4096/incx:2/",
-        "Measured limit 0.333 GB/s , by copy_to_device/boost/",
-        "dot tuned · float32 · 4K · incx:2 cache:cold · 1 failed 0.689 GB/s 100%",
-        "boost 4K 125 µs 0.261 GB/s 38% tuned 4K failed tuned · strategy:cpu 4K 55.4 µs",
+        "The best rate is 0.689 GB/s , by dot/tuned/float32/n:4096/incx:2/",
+        "The best rate is 0.333 GB/s , by copy_to_device/boost/",
+        "dot tuned · float32 · 4K · incx:2 cache:cold · 1 failed 0.689 GB/s",
+        "boost 4K 125 µs 0.261 GB/s 0.0653 GFLOP/s tuned 4K failed tuned · strategy:cpu 4K 55.4 µs",
         "the fastest strategy and wg that was tried",
-        "kernel · wg:32 4K 60.7 µs 0.270 GB/s 39% kernel · wg:128 4K 66.5 µs",
+        "kernel · wg:32 4K 60.7 µs 0.270 GB/s kernel · wg:128 4K 66.5 µs",
     ):
         assert fact in page.text
     assert sorted(path.stem for path in Path("plots").iterdir()) == [
@@ -61,7 +57,7 @@ def test_what_the_gate_saves_from_an_old_suite_gives_the_same_page(report):
     assert report(REAL_FILE.name).page.source == report(REAL_FILE).page.source
 
 
-def test_the_limit_is_the_best_uncached_rate_of_each_path(report):
+def test_each_path_has_its_best_uncached_rate(report):
     rows = (
         old_row("copy/tuned/int32/n:1", 1, cached=True),
         old_row("copy/std/int32/n:2", 2, path="host"),
@@ -69,9 +65,9 @@ def test_the_limit_is_the_best_uncached_rate_of_each_path(report):
         old_row("sum/boost/int32/n:2", 20),
         old_row("upload/pinned/int32/n:2", 40, path="link"),
     )
-    text = report(old_results(*rows)).page.text
-    assert "Measured limit 200 GB/s , by copy/tuned/int32/n:2" in text
-    assert "Measured limit 25.0 GB/s , by upload/pinned/int32/n:2" in text
+    text = report(results(*rows)).page.text
+    assert "The best rate is 200 GB/s , by copy/tuned/int32/n:2" in text
+    assert "The best rate is 25.0 GB/s , by upload/pinned/int32/n:2" in text
 
 
 @pytest.mark.parametrize(
@@ -87,12 +83,12 @@ def test_the_limit_is_the_best_uncached_rate_of_each_path(report):
 )
 def test_the_guess_at_an_axis(report, axis, implementations, is_sweep):
     names = (f"sum/{name}/int32/n:1/{axis}:{value}" for name in implementations for value in (2, 4))
-    assert len(report(old_results(*map(old_row, names))).page.plots) == (3 if is_sweep else 4)
+    assert len(report(results(*map(old_row, names))).page.plots) == (3 if is_sweep else 4)
 
 
 def test_a_newer_file_settles_the_guess_and_shares_the_plots(report):
     names = {radius: f"blur/boost/int32/n:1/radius:{radius}" for radius in (8, 64)}
-    old = old_results(*map(old_row, names.values()), name="old.json")
+    old = results(*map(old_row, names.values()), name="old.json")
     new = results(*(row(names[r], 1, axes={"radius": r}) for r in names), name="new.json")
     plots = report(old, new).page.plots
     assert len(plots) == 4
@@ -101,5 +97,5 @@ def test_a_newer_file_settles_the_guess_and_shares_the_plots(report):
 
 def test_an_interrupted_run(report):
     left_out = [{"name": "sum/boost/int32/n:2", "reason": "the run was interrupted"}]
-    page = report(old_results(old_row("sum/boost/int32/n:1"), left_out=left_out)).page
+    page = report(results(old_row("sum/boost/int32/n:1"), left_out=left_out)).page
     assert "The run was interrupted" in page.text

@@ -23,3 +23,12 @@ add_test(NAME soak COMMAND ${CLGAUGE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/soak
   CONFIGURATIONS thorough)
 set_tests_properties(soak PROPERTIES
   LABELS soak ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+
+add_library(clgauge_as_gpu MODULE as_gpu.cpp)
+set_target_properties(clgauge_as_gpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_features(clgauge_as_gpu PRIVATE cxx_std_20)
+target_compile_definitions(clgauge_as_gpu PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(clgauge_as_gpu PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+# It is also loaded into programs that have no sanitizer, such as the linker that a driver starts.
+target_compile_options(clgauge_as_gpu PRIVATE -fno-sanitize=all)
+target_link_options(clgauge_as_gpu PRIVATE -fno-sanitize=all)

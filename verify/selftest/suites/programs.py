@@ -18,14 +18,23 @@ QUICK = [
 ]
 
 
-def with_fault(fault, marker=None):
-    """The variables that plant `fault`: in every process, or with `marker` only in the first."""
+def preloading(library):
     return {
-        "LD_PRELOAD": f"{BUILD / 'libclgauge_faults.so'}:{os.environ.get('LD_PRELOAD', '')}",
+        "LD_PRELOAD": f"{BUILD / library}:{os.environ.get('LD_PRELOAD', '')}",
         # The library replaces no allocator, so AddressSanitizer need not come first.
         "ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:verify_asan_link_order=0",
-        "CLGAUGE_FAULT": fault,
-    } | ({"CLGAUGE_FAULT_MARKER": str(marker)} if marker else {})
+    }
+
+
+def with_fault(fault, marker=None):
+    """The variables that plant `fault`: in every process, or with `marker` only in the first."""
+    variables = preloading("libclgauge_faults.so") | {"CLGAUGE_FAULT": fault}
+    return variables | ({"CLGAUGE_FAULT_MARKER": str(marker)} if marker else {})
+
+
+def as_gpu(**variables):
+    """The variables that disguise the device; as_gpu.cpp lists the further ones."""
+    return preloading("libclgauge_as_gpu.so") | variables
 
 
 def start(program, *flags, env=None, **options):
