@@ -10,7 +10,7 @@ install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
 install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge
   PATTERN __pycache__ EXCLUDE)
 
-foreach(library support model core ops_archive ops worker host perf verify)
+foreach(library support model core cases ops_archive ops worker host perf verify)
   set_target_properties(clgauge_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS clgauge_${library} EXPORT clgauge)
 endforeach()
@@ -19,6 +19,7 @@ install(DIRECTORY common/ops DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge
   FILES_MATCHING PATTERN *.hpp PATTERN precompiled.hpp EXCLUDE PATTERN tuned EXCLUDE)
 # The dot products describe their operands with it.
 install(FILES common/ops/tuned/tuned.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge/ops/tuned)
+install(DIRECTORY cases DESTINATION share/clgauge PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY third_party TYPE DOC)
 

@@ -6,7 +6,8 @@ function(clgauge_default_optimisation variable)
 endfunction()
 
 # clgauge_embed_kernels(TARGET FILE.cl...)
-# Gives TARGET the header "saxpy.cl.hpp", which defines `saxpy_cl`, for each "saxpy.cl".
+# Gives TARGET the header "saxpy.cl.hpp", which defines `saxpy_cl`, for each "saxpy.cl". The files that
+# a kernel includes are embedded with it, from beside it or from TARGET's include directories.
 function(clgauge_embed_kernels target)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_kernel.cmake)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels)
@@ -22,8 +23,9 @@ function(clgauge_embed_kernels target)
     set(header ${folder}/${file_name}.hpp)
     add_custom_command(OUTPUT ${header}
       COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DHEADER=${header}
-        -DBUILT_IN=$<BOOL:$<TARGET_PROPERTY:${target},CLGAUGE_BUILT_IN>> -P ${script}
-      DEPENDS ${source} ${script} COMMENT "Embedding ${file_name}" VERBATIM)
+        -DBUILT_IN=$<BOOL:$<TARGET_PROPERTY:${target},CLGAUGE_BUILT_IN>>
+        "-DFOLDERS=$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>" -P ${script}
+      DEPENDS ${source} ${script} DEPFILE ${header}.d COMMENT "Embedding ${file_name}" VERBATIM)
     target_sources(${target} PRIVATE ${header})
   endforeach()
   target_include_directories(${target} PRIVATE ${folder})

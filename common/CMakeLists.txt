@@ -47,6 +47,15 @@ set_source_files_properties(engine/command_watch.cpp PROPERTIES SKIP_UNITY_BUILD
 target_link_libraries(clgauge_core PUBLIC clgauge_model OpenCL::OpenCL Threads::Threads
   ${CMAKE_DL_LIBS})
 
+clgauge_add_layer(cases cases)
+target_link_libraries(clgauge_cases PUBLIC clgauge_core)
+target_include_directories(clgauge_cases SYSTEM PRIVATE ${CLGAUGE_TOML_INCLUDE_DIR})
+clgauge_optimise(1 clgauge_cases)
+set_source_files_properties(cases/reading/toml_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A case's data must be made as fast as those of an operation in C++.
+set_source_files_properties(cases/case_array.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+
 # The built-in operations and their peers. Nothing refers to them, since they register themselves,
 # so clgauge::ops links the whole archive.
 file(GLOB_RECURSE ops_kernels CONFIGURE_DEPENDS ops/*.cl)

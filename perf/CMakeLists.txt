@@ -9,7 +9,7 @@ add_library(clgauge::perf ALIAS clgauge_perf)
 clgauge_optimise(1 clgauge_perf)
 target_compile_definitions(clgauge_perf PRIVATE CLGAUGE_BENCHMARK_VERSION="${benchmark_VERSION}")
 target_link_libraries(clgauge_perf PUBLIC clgauge_core
-  PRIVATE clgauge_worker clgauge_host benchmark::benchmark)
+  PRIVATE clgauge_cases clgauge_worker clgauge_host benchmark::benchmark)
 
 if(CLGAUGE_PROGRAMS)
   add_executable(perf_suite)

@@ -1,7 +1,7 @@
 # A test suite's main() and paired tests, for whatever operations are linked with it.
 clgauge_add_layer(verify suite)
 add_library(clgauge::verify ALIAS clgauge_verify)
-target_link_libraries(clgauge_verify PUBLIC clgauge_core GTest::gtest PRIVATE clgauge_worker)
+target_link_libraries(clgauge_verify PUBLIC clgauge_core GTest::gtest PRIVATE clgauge_cases clgauge_worker)
 clgauge_optimise(0 clgauge_verify)
 
 if(CLGAUGE_PROGRAMS)

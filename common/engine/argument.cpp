@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 
 #include "clgauge/detail/problem.hpp"
-#include "support/text.hpp"
+#include "engine/array_file.hpp"
 
 namespace clgauge {
 
@@ -18,33 +17,75 @@ namespace {
 template <class Real>
 void poison_reals(std::span<const std::byte> expected, std::byte* to) {
   for (std::size_t at = 0; at < expected.size(); at += sizeof(Real)) {
-    Real value = 0;
+    Real value{};
     std::memcpy(&value, &expected[at], sizeof value);
-    std::memset(to + at, std::isnan(value) ? 0 : 0xFF, sizeof value);
+    std::memset(to + at, std::isnan(+value) ? 0 : 0xFF, sizeof value);
+  }
+}
+
+/// Poisons `expected`, which are all lanes of one type, for a tolerance that is not exact.
+void poison_lanes(const element_type& lane, std::span<const std::byte> expected, std::byte* to) {
+  if (lane.is_floating) {
+    return (lane.needs_fp64             ? poison_reals<double>
+            : lane.size == sizeof(half) ? poison_reals<half>
+                                        : poison_reals<float>)(expected, to);
+  }
+  // Half of the type's range away. With every bit flipped, 0 would become its neighbour, -1.
+  std::ranges::copy(expected, to);
+  for (std::size_t top = lane.size - 1; top < expected.size(); top += lane.size) {
+    to[top] ^= std::byte{0x80};
   }
 }
 
 }  // namespace
 
+std::optional<std::size_t> tolerance::wrong_lane(const element_type& type, const std::byte* got,
+                                                 const std::byte* expected) const {
+  std::size_t last_tried = 0;
+  const bool is_right = type.all_lanes([&](const element_type& lane, std::size_t at) {
+    last_tried = at;
+    if (std::memcmp(got + at, expected + at, lane.size) == 0) return true;
+    // Beside a real number, an integer is an index or a count, which rounding does not excuse.
+    if (is_exact() || lane.is_floating != type.is_floating) return false;
+    const double error = lane.distance(got + at, expected + at);
+    return error == 0 ||
+           (std::isfinite(error) && error <= around(std::abs(lane.widen(expected + at))));
+  });
+  return is_right ? std::nullopt : std::optional(last_tried);
+}
+
 bool tolerance::accepts(const element_type& type, const std::byte* got,
                         const std::byte* expected) const {
-  if (std::memcmp(got, expected, type.size) == 0) return true;
-  if (is_exact()) return false;
-  const double error = type.distance(got, expected);
-  return error == 0 || (std::isfinite(error) && error <= around(std::abs(type.widen(expected))));
+  return !wrong_lane(type, got, expected);
+}
+
+std::string tolerance::describe_mismatch(const element_type& type, const std::byte* got,
+                                         const std::byte* expected) const {
+  const std::size_t at = wrong_lane(type, got, expected).value_or(0);
+  const element_type* wrong = &type;
+  type.all_lanes([&](const element_type& lane, std::size_t offset) {
+    wrong = &lane;
+    return offset != at;
+  });
+  return fmt::format(
+      "{}got {}{}, expected {}", type.fields.empty() ? "" : "in " + type.name_of_lane(at) + ", ",
+      wrong->format(got + at), is_poison(*wrong, got + at, expected + at) ? " (never written)" : "",
+      wrong->format(expected + at));
 }
 
 void tolerance::poison(const element_type& type, std::span<const std::byte> expected,
                        std::byte* to) const {
   if (is_exact()) {
     std::ranges::transform(expected, to, [](std::byte value) { return ~value; });
-  } else if (type.is_floating) {
-    (type.needs_fp64 ? poison_reals<double> : poison_reals<float>)(expected, to);
+  } else if (!type.is_struct()) {
+    poison_lanes(type.scalar(), expected, to);
   } else {
-    // Half of the type's range away. With every bit flipped, 0 would become its neighbour, -1.
     std::ranges::copy(expected, to);
-    for (std::size_t top = type.size - 1; top < expected.size(); top += type.size) {
-      to[top] ^= std::byte{0x80};
+    for (std::size_t element = 0; element < expected.size(); element += type.size) {
+      for (const field& run : type.fields) {
+        const std::size_t at = element + run.offset;
+        poison_lanes(*run.scalar, expected.subspan(at, run.count * run.scalar->size), to + at);
+      }
     }
   }
 }
@@ -57,7 +98,9 @@ bool tolerance::is_poison(const element_type& type, const std::byte* got,
 }
 
 argument::argument(const element_type& type, const char* role)
-    : type_(type), label_(fmt::format("argument {} ({})", problem::declaring().add(*this), role)) {}
+    : type_(type),
+      name_(std::to_string(problem::declaring().add(*this))),
+      label_(fmt::format("argument {} ({})", name_, role)) {}
 
 std::string argument::why_tolerance_is_too_wide() const {
   if (tolerance.is_exact()) return "";
@@ -68,7 +111,9 @@ std::string argument::why_tolerance_is_too_wide() const {
     bool differs = false;
     for (std::size_t at = 0; at < expected.size(); at += type_.size, values += step) {
       if (!tolerance.accepts(type_, values, &expected[at])) return false;
-      differs = differs || type_.distance(values, &expected[at]) > 0;
+      differs = differs || !type_.all_lanes([&](const element_type& lane, std::size_t offset) {
+        return lane.distance(values + offset, &expected[at + offset]) == 0;
+      });
     }
     return differs;
   };
@@ -84,19 +129,7 @@ std::string argument::why_tolerance_is_too_wide() const {
 
 void save_array(const std::filesystem::path& stem, const std::string& what,
                 const element_type& type, std::span<const std::byte> bytes) {
-  const std::string path = fmt::format("{}-{}.npy", stem.string(), what);
-  const std::string header =
-      fmt::format("{{'descr': '={}', 'fortran_order': False, 'shape': ({},)}}", type.numpy_name,
-                  bytes.size() / type.size);
-  std::ofstream file(path, std::ios::binary);
-  // Format 1.0, then the length of a header that is padded so that the data start at byte 128.
-  file.write("\x93NUMPY\x01\x00\x76\x00", 10) << fmt::format("{:<117}\n", header);
-  file.write(reinterpret_cast<const char*>(bytes.data()),
-             static_cast<std::streamsize>(bytes.size()));
-  if (!file.flush()) {
-    throw std::runtime_error(
-        fmt::format("cannot write {}: {}", shell_quote(path), std::strerror(errno)));
-  }
+  write_npy(fmt::format("{}-{}.npy", stem.string(), what), type, bytes);
 }
 
 }  // namespace clgauge

@@ -6,26 +6,35 @@
 
 #include "clgauge/detail/problem.hpp"
 #include "engine/comparison.hpp"
+#include "engine/images.hpp"
 
 namespace clgauge {
 
 array_argument::array_argument(const element_type& type, role role, std::optional<std::size_t> size,
-                               bool on_host)
+                               bool on_host, const std::optional<image_layout>& image)
     : argument(type, role == role::input    ? "input"
                      : role == role::output ? "output"
-                                            : "in place"),
+                     : role == role::inout  ? "in place"
+                                            : "scratch"),
       role_(role),
-      size_(size.value_or(problem::declaring().row().n)),
+      image_(image ? std::optional(with_format_for(type, *image)) : std::nullopt),
+      size_(image ? image->pixels() : size.value_or(problem::declaring().row().n)),
       on_host_(on_host),
       kept_last_(size_) {}
 
 const compute::buffer& array_argument::buffer() const {
+  if (memory_object() != timed_->buffer.get())
+    throw std::logic_error(label_ + " is an image, not a buffer");
+  return timed_->buffer;
+}
+
+cl_mem array_argument::memory_object() const {
   if (!timed_ || timed_->elements != nullptr) {
     throw std::logic_error(label_ +
                            " is in no OpenCL buffer here; an implementation on the host "
                            "uses span(), and reference() uses host and expected");
   }
-  return timed_->buffer;
+  return timed_->image.get() != nullptr ? timed_->image.get() : timed_->buffer.get();
 }
 
 std::byte* array_argument::address() const {
@@ -44,7 +53,7 @@ void array_argument::expect_in_reference(const char* function) const {
 
 void array_argument::keep(std::size_t first, std::size_t count) {
   expect_in_reference("keep");
-  if (role_ == role::input || first > size_ || count > size_ - first) {
+  if (!is_checked() || first > size_ || count > size_ - first) {
     throw std::logic_error(label_ + ": keep() needs a range within an output");
   }
   kept_first_ = first;
@@ -77,20 +86,25 @@ footprint array_argument::measure(const placement& where) const {
   const auto element = static_cast<double>(type_.size);
   const double whole = static_cast<double>(size_) * element;
   const double written = static_cast<double>(kept_last_ - kept_first_) * element;
-  const double copies = role_ == role::inout ? 2 : 1;
-  return {.moved = (role_ == role::output ? 0 : whole) + (role_ == role::input ? 0 : written),
-          .harness = copies * whole,
-          .timed = copies * whole,
+  const double host_copies =
+      (has_initial_data() ? 1 : 0) + (is_checked() ? 1 : 0) + (image_ ? 1 : 0);
+  const bool is_input = role_ == role::input || role_ == role::inout;
+  return {.moved = (is_input ? whole : 0) + (is_checked() ? written : 0),
+          .harness = host_copies * whole,
+          .timed = (is_restored() ? 2 : 1) * whole,
           .allocation = whole + 2 * block::guard_bytes,
           .space = &space_in(where),
-          .is_input = role_ != role::output,
-          .is_output = role_ != role::input,
-          .is_in_place = role_ == role::inout};
+          .is_input = is_input,
+          .is_output = is_checked(),
+          .is_in_place = is_restored(),
+          .elements = size_,
+          .needs_fp64 = type_.needs_fp64,
+          .image = image_ ? &*image_ : nullptr};
 }
 
 void array_argument::generate(const data_source& data) {
-  if (role_ != role::output) initial_ = host_bytes::on_huge_pages(bytes());
-  if (role_ != role::input) expected_ = host_bytes::on_huge_pages(bytes());
+  if (has_initial_data()) initial_ = host_bytes::on_huge_pages(bytes());
+  if (is_checked()) expected_ = host_bytes::on_huge_pages(bytes());
   adopt(initial_.data(), expected_.data(), data);
   if (role_ == role::inout) std::memcpy(expected_.data(), initial_.data(), bytes());
 }
@@ -101,22 +115,25 @@ std::span<const std::byte> array_argument::slice(const host_bytes& copy, std::si
 }
 
 std::unique_ptr<block> array_argument::allocate() const {
-  std::unique_ptr<block> memory = space_->allocate(*device_, bytes());
+  const bool is_opencl = space_ == &opencl_memory || space_ == &unguarded_opencl_memory;
+  std::unique_ptr<block> memory = image_ && is_opencl
+                                      ? allocate_image(*device_, *image_, type_.size)
+                                      : space_->allocate(*device_, bytes());
   write_guards(*memory, bytes());
-  if (role_ != role::output && size_ > 0) {
+  if (has_initial_data() && size_ > 0) {
     memory->write(block::guard_bytes, slice(initial_, 0, size_));
   }
   return memory;
 }
 
 void array_argument::place(device& device, const placement& where) {
-  if (space_ == &space_in(where)) return;
+  if (device_ == &device && space_ == &space_in(where)) return;
   device_ = &device;
   space_ = &space_in(where);
   timed_.reset();
   pristine_.reset();
   timed_ = allocate();
-  if (role_ == role::inout) pristine_ = allocate();
+  if (is_restored()) pristine_ = allocate();
 }
 
 void array_argument::end_reference() {
@@ -127,7 +144,7 @@ void array_argument::end_reference() {
 }
 
 std::span<const std::byte> array_argument::expected_bytes() const {
-  if (role_ == role::input) return {};
+  if (!is_checked()) return {};
   return slice(expected_, kept_first_, kept_last_);
 }
 
@@ -136,8 +153,30 @@ std::span<const std::byte> array_argument::initial_bytes() const {
   return slice(initial_, kept_first_, kept_last_);
 }
 
+std::span<const std::byte> array_argument::all_initial() const {
+  return {initial_.data(), has_initial_data() ? bytes() : 0};
+}
+
+std::span<std::byte> array_argument::all_expected() const {
+  return {expected_.data(), is_checked() ? bytes() : 0};
+}
+
+void array_argument::mark_output_unwritten() {
+  if (role_ != role::output && role_ != role::scratch) return;
+  block_checker{*device_, *timed_, type_, {}}.set_all_bits(bytes());
+}
+
+void array_argument::expect_what_output_holds() {
+  if (role_ == role::input) return;
+  if (is_checked() && size_ > 0) timed_->read(block::guard_bytes, all_expected());
+  expect_intact_guards();
+}
+
 void array_argument::preset_output(preset values) {
-  if (role_ == role::inout) {
+  if (role_ == role::scratch) {
+    // Timed calls find what the call before has left, and so do those that stand for them.
+    if (values == preset::poison) mark_output_unwritten();
+  } else if (is_restored()) {
     restore();
     // A restore that did nothing would have had us time a sort of sorted data.
     expect_unchanged("was not restored");
@@ -157,6 +196,7 @@ void array_argument::restore() {
 
 void array_argument::check_output() {
   if (role_ == role::input) return;
+  if (!is_checked()) return expect_intact_guards();
   const block_checker checker{*device_, *timed_, type_, tolerance};
   if (const auto fault = checker.compare(kept_first_, expected_bytes(), unordered_)) {
     throw wrong_result(fmt::format("{} is wrong: {}", label_, *fault));
@@ -192,7 +232,7 @@ void array_argument::expect_intact_guards() {
 void array_argument::dump(const std::filesystem::path& stem) {
   if (initial_.data() != nullptr) save_array(stem, "input", type_, slice(initial_, 0, size_));
   if (expected_.data() != nullptr) save_array(stem, "expected", type_, slice(expected_, 0, size_));
-  if (role_ == role::input || !timed_) return;
+  if (!is_checked() || !timed_) return;
   const host_bytes got(bytes());
   if (size_ > 0) timed_->read(block::guard_bytes, {got.data(), bytes()});
   save_array(stem, "output", type_, slice(got, 0, size_));

@@ -33,8 +33,10 @@ void for_each_window(const block_checker& checker, std::size_t offset, std::size
   if (memory.with_host_access(offset, size, kind, [&](std::byte* all) { use(0, {all, size}); }))
     return;
   const staging& stage = checker.device.shared<staging>();
-  for (std::size_t at = 0; at < size; at += stage.size) {
-    const std::span window(stage.memory.data(), std::min(stage.size, size - at));
+  const std::size_t whole_elements = stage.size / checker.type.size * checker.type.size;
+  if (whole_elements == 0) throw std::logic_error("an element is larger than the staging memory");
+  for (std::size_t at = 0; at < size; at += whole_elements) {
+    const std::span window(stage.memory.data(), std::min(whole_elements, size - at));
     if (kind == block::access::read) memory.read(offset + at, window);
     use(at, window);
     if (kind == block::access::overwrite) memory.write(offset + at, window);
@@ -46,14 +48,6 @@ struct differences {
   std::size_t first = 0;
   std::string detail;
 };
-
-std::string describe_difference(const block_checker& checker, const std::byte* got,
-                                const std::byte* expected) {
-  const element_type& type = checker.type;
-  const bool is_poison = checker.tolerance.is_poison(type, got, expected);
-  return fmt::format("got {}{}, expected {}", type.format(got), is_poison ? " (never written)" : "",
-                     type.format(expected));
-}
 
 /// Adds to `found` the elements of `got`, whose first has the index `base`, that are wrong.
 void find_differences(const block_checker& checker, std::size_t base, const std::byte* got,
@@ -74,8 +68,8 @@ void find_differences(const block_checker& checker, std::size_t base, const std:
     const std::scoped_lock lock(mutex);
     if (count > 0 && (found.count == 0 || base + earliest < found.first)) {
       found.first = base + earliest;
-      found.detail =
-          describe_difference(checker, got + earliest * size, &expected[earliest * size]);
+      found.detail = checker.tolerance.describe_mismatch(checker.type, got + earliest * size,
+                                                         &expected[earliest * size]);
     }
     found.count += count;
   });
@@ -83,14 +77,15 @@ void find_differences(const block_checker& checker, std::size_t base, const std:
 
 /// The same for any order of the same elements. One changed element of up to 8 bytes always
 /// changes it; more cancel out once in 2^64 times.
+template <class Word>
 uint64_t multiset_hash(bytes_view elements, std::size_t size) {
   uint64_t sum = 0;
   for (std::size_t at = 0; at < elements.size(); at += size) {
     uint64_t hash = 0;
-    for (std::size_t part = 0; part < size; part += sizeof(uint32_t)) {
-      uint32_t word = 0;
+    for (std::size_t part = 0; part < size; part += sizeof(Word)) {
+      Word word = 0;
       std::memcpy(&word, &elements[at + part], sizeof word);
-      hash = (part % sizeof hash == 0 ? scramble(hash) : hash << 32) ^ word;
+      hash = (part % sizeof hash == 0 ? scramble(hash) : hash << 8 * sizeof word) ^ word;
     }
     sum += scramble(hash);
   }
@@ -98,7 +93,7 @@ uint64_t multiset_hash(bytes_view elements, std::size_t size) {
 }
 
 struct sorted_element {
-  double value;  ///< The real part; infinity for NaN.
+  double value;  ///< The real part of the first lane; infinity for NaN.
   const std::byte* bytes;
 };
 
@@ -107,11 +102,20 @@ std::vector<sorted_element> in_rising_order(bytes_view elements, const element_t
   std::vector<sorted_element> sorted;
   sorted.reserve(elements.size() / type.size);
   for (std::size_t at = 0; at < elements.size(); at += type.size) {
-    sorted.push_back({ordered(type.widen(&elements[at]).real()), &elements[at]});
+    sorted.push_back({ordered(type.scalar().widen(&elements[at]).real()), &elements[at]});
   }
   std::ranges::sort(sorted, [&](const sorted_element& left, const sorted_element& right) {
     if (left.value != right.value) return left.value < right.value;
-    return std::memcmp(left.bytes, right.bytes, type.size) < 0;
+    bool is_less = false;
+    type.all_lanes([&](const element_type& lane, std::size_t at) {
+      const double own = ordered(lane.widen(left.bytes + at).real());
+      const double other = ordered(lane.widen(right.bytes + at).real());
+      const int order =
+          own == other ? std::memcmp(left.bytes + at, right.bytes + at, lane.size) : 0;
+      is_less = own < other || order < 0;
+      return own == other && order == 0;
+    });
+    return is_less;
   });
   return sorted;
 }
@@ -123,12 +127,12 @@ void align_with(const block_checker& checker, bytes_view expected, std::byte* go
   const std::vector<std::byte> had(got, got + expected.size());
   std::vector<sorted_element> candidates = in_rising_order(had, type);
   std::vector<std::byte*> unpaired;
-  // Real numbers pair up in rising order. Complex ones need a search among their neighbours, whose
-  // limit keeps a wrong result from taking quadratic time.
+  // Real numbers pair up in rising order. Complex ones, vectors and structs need a search among
+  // their neighbours, whose limit keeps a wrong result from taking quadratic time.
   constexpr std::ptrdiff_t most_neighbours = 1024;
   auto lowest = candidates.begin();
   for (const sorted_element& wanted : in_rising_order(expected, type)) {
-    const double reach = checker.tolerance.around(std::abs(type.widen(wanted.bytes)));
+    const double reach = checker.tolerance.around(std::abs(type.scalar().widen(wanted.bytes)));
     while (lowest != candidates.end() &&
            (lowest->bytes == nullptr || lowest->value < wanted.value - reach)) {
       ++lowest;
@@ -153,7 +157,7 @@ void align_with(const block_checker& checker, bytes_view expected, std::byte* go
 
 /// Each block has its own, or a copy that overruns would only replace one guard with an equal one.
 guard guard_of(const block& memory) {
-  alignas(uint32_t) guard bytes{};
+  guard bytes{};
   fill_with_guard_pattern(bytes, memory.serial);
   return bytes;
 }
@@ -177,7 +181,9 @@ std::optional<std::string> block_checker::compare(std::size_t first, bytes_view 
       const bytes_view wanted =
           expected.subspan((from - first) * type.size, (to - from) * type.size);
       std::byte* had = got.data() + (from - first) * type.size;
-      if (multiset_hash({had, wanted.size()}, type.size) == multiset_hash(wanted, type.size)) {
+      const auto hash =
+          type.size % sizeof(uint32_t) == 0 ? multiset_hash<uint32_t> : multiset_hash<uint8_t>;
+      if (hash({had, wanted.size()}, type.size) == hash(wanted, type.size)) {
         std::memcpy(had, wanted.data(), wanted.size());
       } else {
         align_with(*this, wanted, had);
@@ -204,12 +210,27 @@ void block_checker::write_preset(preset values, std::size_t first, bytes_view ex
                   block::access::overwrite, fill);
 }
 
+void block_checker::set_all_bits(std::size_t bytes) const {
+  for_each_window(*this, block::guard_bytes, bytes, block::access::overwrite,
+                  [](std::size_t /*at*/, std::span<std::byte> window) {
+                    tabulate(window, [](std::size_t) { return std::byte{0xFF}; });
+                  });
+}
+
 void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt) {
   constexpr uint32_t nan_in_either_width = 0x7FF80000;
-  const std::span words(reinterpret_cast<uint32_t*>(bytes.data()), bytes.size() / sizeof(uint32_t));
-  tabulate(words, [salt](uint64_t index) {
+  constexpr std::size_t word_bytes = sizeof(uint32_t);
+  const auto word = [salt](uint64_t index) {
     return static_cast<uint32_t>(index * 0x9E3779B1 + salt) | nan_in_either_width;
+  };
+  const std::size_t words = bytes.size() / word_bytes;
+  for_each_piece(words, [&, start = bytes.data()](std::size_t first, std::size_t last) {
+    for (std::size_t index = first; index < last; ++index) {
+      const uint32_t value = word(index);
+      std::memcpy(start + index * word_bytes, &value, word_bytes);
+    }
   });
+  std::ranges::fill(bytes.subspan(words * word_bytes), static_cast<std::byte>(word(words) | 0xA4));
 }
 
 void write_guards(block& memory, std::size_t element_bytes) {
@@ -226,11 +247,17 @@ std::optional<std::string> check_guards(block& memory, std::size_t element_bytes
     memory.read(offset, got);
     const auto changed = std::ranges::mismatch(got, intact).in1 - got.begin();
     if (changed == std::ssize(got)) continue;
-    const std::size_t at = static_cast<std::size_t>(changed) / type.size * type.size;
-    const auto index = static_cast<int64_t>((offset + at) / type.size) -
-                       static_cast<int64_t>(block::guard_bytes / type.size);
-    return fmt::format("was written outside its {} elements, first at index {}: got {}",
-                       element_bytes / type.size, index, type.format(&got[at]));
+    // Elements are counted from the array's end, or back from its start.
+    const auto size = static_cast<std::ptrdiff_t>(type.size);
+    const std::ptrdiff_t before_start = (std::ssize(got) - changed + size - 1) / size;
+    const std::ptrdiff_t at =
+        offset == 0 ? std::ssize(got) - before_start * size : changed / size * size;
+    const std::ptrdiff_t index =
+        offset == 0 ? -before_start : (static_cast<std::ptrdiff_t>(element_bytes) + at) / size;
+    const bool is_whole = at >= 0 && at + size <= std::ssize(got);
+    return fmt::format("was written outside its {} elements, first at index {}{}",
+                       element_bytes / type.size, index,
+                       is_whole ? ": got " + type.format(got.data() + at) : "");
   }
   return std::nullopt;
 }

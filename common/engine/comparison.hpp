@@ -24,6 +24,9 @@ struct block_checker {
                                      std::span<const range> unordered = {}) const;
 
   void write_preset(preset values, std::size_t first, std::span<const std::byte> expected) const;
+
+  /// Makes the first `bytes` of the elements NaN, or -1.
+  void set_all_bits(std::size_t bytes) const;
 };
 
 /// Bytes that no kernel writes by chance, and that are NaN as floats, so that a stray read shows.

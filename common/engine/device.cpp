@@ -1,5 +1,6 @@
 #include "clgauge/device.hpp"
 
+#include <algorithm>
 #include <boost/compute/platform.hpp>
 #include <cstdio>
 #include <cstdlib>
@@ -22,6 +23,19 @@ void show_warnings(const std::string& build_log) {
   // Some drivers fill the log with notes on their progress.
   if (lower_case(shown).find("warning") == std::string::npos) return;
   std::fprintf(stderr, "%s\n", std::string(trim(shown)).c_str());
+}
+
+compute::program build_program(const program_source& source, const compute::context& context) {
+  std::vector<compute::program> parts;
+  for (const program_source::unit& unit : source.units) {
+    compute::program& part =
+        parts.emplace_back(compute::program::create_with_source(unit.text, context));
+    // Arguments are checked against the declarations that this keeps.
+    const std::string options = unit.options + source.tuning_options + " -cl-kernel-arg-info";
+    source.units.size() == 1 ? part.build(options) : part.compile(options);
+    show_warnings(part.build_log());
+  }
+  return parts.size() == 1 ? parts[0] : compute::program::link(parts, context, source.link_options);
 }
 
 }  // namespace
@@ -55,15 +69,18 @@ compute::command_queue& device::queue(std::size_t index) {
   return queue;
 }
 
-const compute::program& device::program(const std::string& source, const std::string& options) {
-  compute::program& program = programs_[{options, source}];
-  if (program.get() == nullptr) {
-    compute::program built = compute::program::create_with_source(source, context());
-    built.build(options);
-    program = built;
-    show_warnings(built.build_log());
+compute::program device::program(const program_source& source) {
+  // A search through thousands of configurations must not keep them all.
+  constexpr std::size_t most_kept = 64;
+  const auto known =
+      std::ranges::find_if(programs_, [&](const auto& each) { return each.first == source; });
+  if (known != programs_.end()) {
+    programs_.splice(programs_.begin(), programs_, known);
+  } else {
+    programs_.emplace_front(source, build_program(source, context()));
+    if (programs_.size() > most_kept) programs_.pop_back();
   }
-  return program;
+  return programs_.front().second;
 }
 
 }  // namespace clgauge

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "clgauge/detail/registry.hpp"
+#include "engine/images.hpp"
+#include "engine/sweep.hpp"
 #include "support/host_memory.hpp"
 #include "support/text.hpp"
 
@@ -53,8 +55,19 @@ std::string why_unsupported(const row& row, const problem& problem, const capaci
   if (std::ranges::count(row.operation->patterns, row.pattern) == 0) {
     return fmt::format("{} has no input '{}'", row.operation->name, row.pattern);
   }
-  if (row.type->needs_fp64 && !capacity.has_fp64 && options.memory->device_side == &opencl_memory) {
-    return "the device has no fp64";
+  if (std::string why = why_not_allowed(row); !why.empty()) return why;
+  if (options.memory->device_side == &opencl_memory) {
+    const std::vector<footprint> arguments = problem.footprints(*options.memory);
+    // A C++ operation may keep doubles on the device and never calculate with them.
+    const bool needs_fp64 = row.operation->is_case()
+                                ? std::ranges::any_of(arguments, &footprint::needs_fp64)
+                                : row.type->needs_fp64;
+    if (needs_fp64 && !capacity.has_fp64) return "the device has no fp64";
+    for (const footprint& argument : arguments) {
+      if (argument.image == nullptr) continue;
+      std::string why = why_image_is_unsupported(*row.device, *argument.image);
+      if (!why.empty()) return why;
+    }
   }
   for (const axis_value& value : row.implementation_axes) {
     if (value.axis->is_work_group_size && std::stoul(value.text) > capacity.work_group_size) {

@@ -3,110 +3,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "clgauge/opencl_errors.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "engine/embedded_kernels.hpp"
+#include "engine/kernel_parameters.hpp"
 
 namespace clgauge {
-namespace {
-
-constexpr std::size_t max_source_bytes = 16 << 20;
-
-/// The texts of the kernels that a user's project embeds.
-std::set<std::string_view>& own_kernels() {
-  static std::set<std::string_view> texts;
-  return texts;
-}
-
-/// The .cl files in `folder` and its immediate subfolders, by name. Those at the top win.
-std::map<std::string, std::filesystem::path> kernels_in(const std::filesystem::path& folder) {
-  namespace fs = std::filesystem;
-  std::map<std::string, fs::path> files;
-  for (fs::recursive_directory_iterator file(folder, fs::directory_options::skip_permission_denied);
-       file != fs::end(file); ++file) {
-    if (file.depth() == 1) file.disable_recursion_pending();
-    if (file->path().extension() != ".cl") continue;
-    fs::path& known = files[file->path().filename()];
-    if (known.empty() || file.depth() == 0) known = file->path();
-  }
-  return files;
-}
-
-/// In a user's suite the folder stands for the user's kernels alone, whose names may equal ours.
-/// In our own, it stands for those that it has.
-std::string text_of(const kernel_source& source, const std::filesystem::path& folder) {
-  const std::string name(source.file_name);
-  if (folder.empty()) return std::string(source.text);
-  if (own_kernels().empty()) {
-    const auto files = kernels_in(folder);
-    if (files.contains(name)) return read_text_file(files.at(name), max_source_bytes);
-    if (!files.empty()) return std::string(source.text);
-  } else if (!own_kernels().contains(source.text)) {
-    return std::string(source.text);
-  }
-  return read_text_file(folder / name, max_source_bytes);
-}
-
-struct build_settings {
-  /// It goes into the text, since as an option it would also replace any T in the driver's headers.
-  std::string definition_of_t;
-  std::string options;
-};
-
-/// Our defaults, where the user's options do not say otherwise.
-build_settings settings_for(const row& row, const std::string& users_options) {
-  build_settings settings{row.type->opencl_name, " " + users_options + " "};
-  std::string& options = settings.options;
-  for (const std::string_view start : {" -DT=", " -D T="}) {
-    const std::size_t at = options.find(start);
-    if (at == std::string::npos) continue;
-    const std::size_t value = at + start.size();
-    const bool is_quoted = options[value] == '"';
-    const std::size_t end = options.find(is_quoted ? "\" " : " ", value);
-    if (end == std::string::npos) throw std::invalid_argument("-D T= lacks its closing quote");
-    const std::size_t quote = is_quoted ? 1 : 0;
-    settings.definition_of_t = options.substr(value + quote, end - value - quote);
-    options.erase(at, end + quote - at);
-  }
-  if (options.find("-cl-std=") == std::string::npos) options.insert(0, "-cl-std=CL1.2");
-  options = std::string(trim(options));
-  return settings;
-}
-
-std::string program_text(const row& row, const std::vector<kernel_source>& sources,
-                         const std::string& definition_of_t) {
-  std::string text = fmt::format(
-      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n#define T {}\n",
-      definition_of_t);
-  for (const kernel_source& source : sources) {
-    text += fmt::format("#line 1 \"{}\"\n{}\n", source.file_name,
-                        text_of(source, row.device->kernel_dir()));
-  }
-  return text;
-}
-
-}  // namespace
-
-bool note_own_kernel(const kernel_source& source) {
-  return own_kernels().insert(source.text).second;
-}
 
 kernel::kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
                const std::string& build_options)
-    : name_(std::move(name)), queue_(row.device->queue()) {
-  const build_settings settings = settings_for(row, build_options);
-  const compute::program& program =
-      row.device->program(program_text(row, sources, settings.definition_of_t), settings.options);
+    : kernel(*row.device, program_of(row, sources, build_options), std::move(name)) {
+  // Ours are tested, and resolving a typedef costs a build.
+  resolves_typedefs_ = std::ranges::any_of(sources, is_own_kernel);
+}
+
+kernel::kernel(device& device, program_source program, std::string name)
+    : device_(&device),
+      program_(std::make_shared<program_source>(std::move(program))),
+      name_(std::move(name)),
+      queue_(device.queue()) {
+  const compute::program built = device.program(*program_);
   try {
-    kernel_ = program.create_kernel(name_);
+    kernel_ = built.create_kernel(name_);
   } catch (const compute::opencl_error& error) {
     if (error.error_code() != CL_INVALID_KERNEL_NAME) throw;
     throw std::invalid_argument(
-        fmt::format("{} has no kernel named {}", sources.back().file_name, name_));
+        fmt::format("{} has no kernel named {}", program_->file_name, name_));
   }
 }
 
@@ -116,10 +39,77 @@ void kernel::expect_arguments(std::size_t given) const {
       fmt::format("kernel {} takes {} arguments, but was given {}", name_, kernel_.arity(), given));
 }
 
-void kernel::set_buffer(std::size_t index, const compute::buffer& buffer) {
-  set_bytes(index, sizeof(cl_mem), &buffer.get());
-  buffers_.resize(std::max(buffers_.size(), index + 1));
-  buffers_[index] = buffer;
+void kernel::refuse(std::size_t index, const std::string& given) const {
+  throw std::invalid_argument(fmt::format("argument {} of kernel {} is `{}`, but was given {}",
+                                          index + 1, name_,
+                                          parameter_of(kernel_, index).declaration(), given));
+}
+
+// A call that sets an argument anew for each launch does not pay for the check each time.
+bool kernel::is_first_of_its_kind(std::size_t index, const argument_kind& given) {
+  last_kinds_.resize(std::max(last_kinds_.size(), index + 1));
+  return std::exchange(last_kinds_[index], given) != given;
+}
+
+// Drivers take whatever has the size of a pointer for one, and crash on it.
+void kernel::expect_kind(std::size_t index, parameter_kind given) const {
+  const parameter_kind declared = parameter_of(kernel_, index).kind;
+  if (declared != parameter_kind::unknown && declared != given) refuse(index, describe(given));
+}
+
+void kernel::set_memory(std::size_t index, cl_mem memory) {
+  cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+  if (memory != nullptr)
+    check_opencl(clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, nullptr));
+  const parameter_kind kind = type == CL_MEM_OBJECT_BUFFER    ? parameter_kind::buffer
+                              : type == CL_MEM_OBJECT_IMAGE2D ? parameter_kind::image2d
+                              : type == CL_MEM_OBJECT_IMAGE3D ? parameter_kind::image3d
+                                                              : parameter_kind::unknown;
+  if (is_first_of_its_kind(index, {kind})) expect_kind(index, kind);
+  set_bytes(index, sizeof(cl_mem), &memory);
+  keep_alive(index, std::make_shared<compute::buffer>(memory));
+}
+
+void kernel::set_sampler(std::size_t index, cl_sampler sampler) {
+  if (is_first_of_its_kind(index, {parameter_kind::sampler}))
+    expect_kind(index, parameter_kind::sampler);
+  set_bytes(index, sizeof(cl_sampler), &sampler);
+  keep_alive(index, std::make_shared<compute::image_sampler>(sampler));
+}
+
+void kernel::set_local_memory(std::size_t index, std::size_t bytes) {
+  if (is_first_of_its_kind(index, {parameter_kind::local_memory}))
+    expect_kind(index, parameter_kind::local_memory);
+  set_bytes(index, bytes, nullptr);
+}
+
+void kernel::set_value(std::size_t index, std::span<const std::byte> bytes, number_kind kind) {
+  if (is_first_of_its_kind(index, {parameter_kind::value, bytes.size(), kind})) {
+    expect_value_fits(index, bytes.size(), kind);
+  }
+  set_bytes(index, bytes.size(), bytes.data());
+}
+
+void kernel::expect_value_fits(std::size_t index, std::size_t size, number_kind kind) const {
+  expect_kind(index, parameter_kind::value);
+  const std::string type_name = parameter_of(kernel_, index).type_name;
+  if (!resolves_typedefs_ && opencl_type_named(type_name) == nullptr) return;
+  const resolved_type declared = resolve_type(*device_, *program_, type_name);
+  // `cl_half` is an integer type.
+  const bool is_of_other_kind = declared.type != nullptr && kind != number_kind::other &&
+                                &declared.type->scalar() != &type_of<half>() &&
+                                declared.type->is_floating != (kind == number_kind::floating);
+  if (!is_of_other_kind && (declared.size == 0 || declared.size == size)) return;
+  refuse(index, fmt::format("{} of {} bytes",
+                            kind == number_kind::integer    ? "an integer"
+                            : kind == number_kind::floating ? "a floating-point number"
+                                                            : "a value",
+                            size));
+}
+
+void kernel::keep_alive(std::size_t index, std::shared_ptr<void> object) {
+  objects_.resize(std::max(objects_.size(), index + 1));
+  objects_[index] = std::move(object);
 }
 
 void kernel::set_bytes(std::size_t index, std::size_t size, const void* value) {
@@ -142,6 +132,12 @@ kernel& kernel::over(const extents& items, const extents& group) {
   for (std::size_t axis = 0; axis < local.size(); ++axis) {
     global_[axis] = (global[axis] + local[axis] - 1) / local[axis] * local[axis];
   }
+  return *this;
+}
+
+kernel& kernel::offset_by(const extents& first_item) {
+  offset_ = first_item.sizes;
+  offset_.resize(3);
   return *this;
 }
 
@@ -183,9 +179,10 @@ void kernel::operator()() const {
   // Asked beforehand, since PoCL aborts on too much local memory instead of refusing the launch.
   if (!std::exchange(has_launched_, true)) expect_local_memory_fits();
   // Not through Boost.Compute, which asks for an event: that costs a GPU microseconds.
-  const cl_int status = clEnqueueNDRangeKernel(
-      queue_.get(), kernel_.get(), static_cast<cl_uint>(global_.size()), nullptr, global_.data(),
-      local_.empty() ? nullptr : local_.data(), 0, nullptr, nullptr);
+  const cl_int status =
+      clEnqueueNDRangeKernel(queue_.get(), kernel_.get(), static_cast<cl_uint>(global_.size()),
+                             offset_.empty() ? nullptr : offset_.data(), global_.data(),
+                             local_.empty() ? nullptr : local_.data(), 0, nullptr, nullptr);
   // Asked only after a refusal, since NVIDIA's driver launches larger work-groups than it reports.
   if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
       status == CL_OUT_OF_RESOURCES) {

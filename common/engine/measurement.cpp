@@ -24,7 +24,7 @@ double set_up(runner& runner, const row& row) {
   runner.open(row);
   const double seconds = runner.check_fresh_call();
   runner.problem().expect_meaningful_checks();
-  if (row.n >= least_nontrivial_size) runner.expect_work_in_call();
+  if (runner.problem().size() >= least_nontrivial_size) runner.expect_work_in_call();
   return seconds;
 }
 
@@ -73,7 +73,7 @@ void measurement::expect_device_work() const {
   const bool sees_all_commands =
       command_watch::command_count() > 0 && command_watch::unseen_function().empty();
   if (stopwatch_.calls_have_enqueued() || !sees_all_commands || options.works_on_host ||
-      runner_.row().n < least_nontrivial_size || !runner_.problem().has_opencl_arrays()) {
+      runner_.problem().size() < least_nontrivial_size || !runner_.problem().has_opencl_arrays()) {
     return;
   }
   throw wrong_result(

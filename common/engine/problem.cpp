@@ -147,8 +147,7 @@ void problem::check_inputs() {
 
 void problem::dump(const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  std::size_t number = 0;
-  for (argument* argument : arguments_) argument->dump(folder / std::to_string(++number));
+  for (argument* argument : arguments_) argument->dump(folder / argument->name_);
 }
 
 }  // namespace clgauge

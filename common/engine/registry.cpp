@@ -24,6 +24,9 @@ std::deque<implementation_entry>& implementation_entries() {
   return entries;
 }
 
+/// How many there were when `operations()` last made its list.
+std::size_t implementations_linked = SIZE_MAX;
+
 std::string without_folders(const std::string& origin) {
   return std::filesystem::path(origin).filename();
 }
@@ -134,9 +137,19 @@ bool add_implementation(implementation_entry entry) {
   return true;
 }
 
+const element_type& no_type() {
+  static const element_type none{};
+  return none;
+}
+
+void remove_all_operations() {
+  operation_entries().clear();
+  implementation_entries().clear();
+  implementations_linked = SIZE_MAX;
+}
+
 const std::vector<const operation_entry*>& operations() {
   static std::vector<const operation_entry*> linked;
-  static std::size_t implementations_linked = SIZE_MAX;
   if (implementations_linked != implementation_entries().size()) linked = link_entries();
   implementations_linked = implementation_entries().size();
   return linked;

@@ -20,6 +20,11 @@ void scalar_argument::preset_output(preset values) {
 
 void scalar_argument::check_output() {
   if (tolerance.accepts(type_, location_, expected_.data())) return;
+  if (!type_.fields.empty()) {
+    throw wrong_result(
+        fmt::format("{} is wrong: {}", label_,
+                    tolerance.describe_mismatch(type_, location_, expected_.data())));
+  }
   const bool unwritten = tolerance.is_poison(type_, location_, expected_.data());
   throw wrong_result(fmt::format("{} is wrong: got {}{}, expected {}", label_, format(location_),
                                  unwritten ? " (never written)" : "", format(expected_.data())));

@@ -25,8 +25,10 @@ std::int64_t row::axis(std::string_view name) const { return std::stoll(axis_tex
 std::string row::name() const { return description_of(*this).name; }
 
 std::string row::flags() const {
-  std::string text = fmt::format("--types={} --sizes={} --input={} --seed={}", type->name, n,
-                                 shell_quote(pattern), seed);
+  std::string text = operation->is_case() ? ""
+                                          : fmt::format("--types={} --sizes={} --input={} ",
+                                                        type->name, n, shell_quote(pattern));
+  text += fmt::format("--seed={}", seed);
   for (const auto* values : {&operation_axes, &implementation_axes}) {
     for (const axis_value& value : *values) {
       if (!value.is_shown()) continue;

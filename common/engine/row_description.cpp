@@ -59,6 +59,7 @@ model::row description_of(const row& row) {
   description.parameters = as_data(row.operation_axes);
   description.tuning = as_data(row.implementation_axes);
   description.role = as_data(*row.implementation->options.role);
+  description.reference = row.implementation->reference;
   set_names(description);
   return description;
 }

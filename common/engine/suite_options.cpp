@@ -37,19 +37,31 @@ std::vector<std::size_t> parse_sizes(text list) {
 
 std::vector<const element_type*> parse_types(text list) {
   const std::vector<std::string> names = parse_list("--types", lower_case(list));
-  std::vector<const element_type*> types;
-  for (const element_type& type : element_types()) {
-    if (std::ranges::count(names, type.name) + std::ranges::count(names, "all") > 0) {
-      types.push_back(&type);
-    }
+  std::vector<const element_type*> known;
+  for (const element_type& type : element_types()) known.push_back(&type);
+  for (const operation_entry* operation : operations()) {
+    std::ranges::copy_if(
+        operation->types, std::back_inserter(known),
+        [&](const element_type* type) { return std::ranges::count(known, type) == 0; });
   }
+  const auto name_of = [](const element_type* type) { return lower_case(type->name); };
   for (text name : names) {
-    if (name != "all" && std::ranges::count(types, name, &element_type::name) == 0) {
+    if (name != "all" && std::ranges::count(known, name, name_of) == 0) {
       throw bad_value("--types", name,
-                      "expected all, or some of " + list_of(element_types(), &element_type::name));
+                      "expected all, or some of " + list_of(known, &element_type::name));
     }
   }
-  return types;
+  std::erase_if(known, [&](const element_type* type) {
+    return std::ranges::count(names, name_of(type)) + std::ranges::count(names, "all") == 0;
+  });
+  return known;
+}
+
+/// `flag` gives an n or a type, which cases lack.
+void refuse_for_cases(const char* flag, text value) {
+  if (!operations().front()->is_case()) return;
+  throw bad_value(flag, value,
+                  "a case has the types of its [data], and a flag for each name in its [shape]");
 }
 
 std::vector<std::string> parse_patterns(text list) {
@@ -96,6 +108,13 @@ std::filesystem::path writable_folder(text path) {
   throw bad_value("--dump", path, shell_quote(existing.string()) + " is not a writable folder");
 }
 
+/// For --help. A tuning axis may have thousands.
+std::string some_of(const std::vector<std::string>& values) {
+  const std::size_t shown = std::min<std::size_t>(values.size(), 16);
+  return fmt::format("{}{}", fmt::join(std::span(values).first(shown), ","),
+                     shown < values.size() ? ",..." : "");
+}
+
 /// The declarations of one axis name, and what has them.
 struct shared_axis {
   std::vector<const axis_definition*> definitions;
@@ -127,9 +146,10 @@ std::map<std::string, shared_axis> axes_by_name() {
 std::string list_operations() {
   std::string table;
   for (const operation_entry* operation : operations()) {
-    table += fmt::format("{:<26}{}\n{:<26}{}; {}\n", operation->name, operation->description, "",
-                         list_of(operation->implementations, &implementation_entry::name),
-                         list_of(operation->types, &element_type::name));
+    table += fmt::format(
+        "{:<26}{}\n{:<26}{}{}\n", operation->name, operation->description, "",
+        list_of(operation->implementations, &implementation_entry::name),
+        operation->is_case() ? "" : "; " + list_of(operation->types, &element_type::name));
   }
   return table;
 }
@@ -149,9 +169,15 @@ std::vector<flag> suite_options::flags(const std::vector<flag>& own) {
       {"device", "CHOICE", "An index, cpu, gpu or part of a name; also CLGAUGE_DEVICE",
        [this](text value) { device_choice = value; }},
       {"sizes", "LIST", "Element counts: 4096,1000003  64K,16M  1e6  2^24+1  2^10..2^28",
-       [this](text value) { sizes = parse_sizes(value); }},
+       [this](text value) {
+         refuse_for_cases("--sizes", value);
+         sizes = parse_sizes(value);
+       }},
       {"types", "LIST", "Element types, such as int32,float64, or all",
-       [this](text value) { types = parse_types(value); }},
+       [this](text value) {
+         refuse_for_cases("--types", value);
+         types = parse_types(value);
+       }},
       {"input", "LIST", "random, equal, ascending, descending, negative, or an operation's own",
        [this](text value) { patterns = parse_patterns(value); }},
       {"seed", "NUMBER", "The seed of all data (1)",
@@ -168,7 +194,7 @@ std::vector<flag> suite_options::flags(const std::vector<flag>& own) {
   for (const auto& [name, shared] : axes_by_name()) {
     const axis_definition& first = *shared.definitions.front();
     all.push_back({first.flag_name(), "LIST",
-                   fmt::format("{} ({})", first.help, fmt::join(first.values, ",")),
+                   fmt::format("{} ({})", first.help, some_of(first.values)),
                    // Operations may each declare the axis, with limits of their own.
                    [this, definitions = shared.definitions](text value) {
                      for (const auto* axis : definitions) axes[axis->name] = axis->parse(value);
@@ -181,7 +207,10 @@ std::vector<flag> suite_options::flags(const std::vector<flag>& own) {
 void suite_options::expect_not_an_input(const std::filesystem::path& output) const {
   const bool is_kernel = !kernel_dir.empty() && output.extension() == ".cl" &&
                          is_same_file(output, kernel_dir / output.filename());
-  if (is_kernel || (!known_failures_file.empty() && is_same_file(output, known_failures_file))) {
+  const bool is_of_a_case =
+      std::ranges::any_of(case_files, [&](const auto& file) { return is_same_file(output, file); });
+  if (is_kernel || is_of_a_case ||
+      (!known_failures_file.empty() && is_same_file(output, known_failures_file))) {
     throw usage_error(
         fmt::format("cannot write {}: this command reads it", shell_quote(output.string())));
   }
@@ -192,7 +221,7 @@ known_failures suite_options::read_known_failures() const {
 }
 
 std::string suite_options::flags_to_reproduce() const {
-  return (device_choice.empty() ? "" : " --device=" + shell_quote(device_choice)) +
+  return case_flags + (device_choice.empty() ? "" : " --device=" + shell_quote(device_choice)) +
          (kernel_dir.empty() ? "" : " --kernel_dir=" + shell_quote(kernel_dir.string()));
 }
 

@@ -31,6 +31,11 @@ struct suite_options {
   std::filesystem::path known_failures_file;
   std::optional<double> timeout_seconds;
 
+  // Set by cases::load.
+  std::vector<std::filesystem::path> case_files;  ///< Every file that the cases read.
+  std::string reference_device;
+  std::string case_flags;  ///< Quoted for a shell, each after a space.
+
   /// Flags that set this object, with the program's `own` between the common ones and the axes'.
   std::vector<flag> flags(const std::vector<flag>& own);
 

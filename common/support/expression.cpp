@@ -226,6 +226,12 @@ number value_of_node(const std::vector<node>& nodes, std::size_t index,
 
 }  // namespace
 
+std::string text_of(number value) {
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return std::to_string(*whole);
+  const std::string digits = fmt::format("{}", as_real(value));
+  return digits.find_first_not_of("-0123456789") == std::string::npos ? digits + ".0" : digits;
+}
+
 expression::expression(std::string text) : text_(std::move(text)) {
   grammar::tree parsed = grammar::parse(text_);
   names_ = std::move(parsed.names);

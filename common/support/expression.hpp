@@ -20,6 +20,9 @@ inline double as_real(number value) {
   return std::visit([](auto each) { return static_cast<double>(each); }, value);
 }
 
+/// As C would read it back: a real number has a point or an exponent.
+std::string text_of(number value);
+
 /// The text is no expression, or its value cannot be worked out.
 struct expression_error : usage_error {
   using usage_error::usage_error;

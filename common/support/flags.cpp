@@ -70,6 +70,19 @@ std::optional<std::vector<std::string>> command_line::parse(
   return theirs;
 }
 
+std::vector<std::string> values_of_flag(const std::vector<std::string>& words,
+                                        const std::string& name) {
+  const std::string dashed = "--" + name;
+  std::vector<std::string> values;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string word = with_underscores(words[at]);
+    if (word == dashed && at + 1 < words.size()) values.push_back(words[++at]);
+    if (word.starts_with(dashed + "=") && word != dashed + "=")
+      values.push_back(word.substr(dashed.size() + 1));
+  }
+  return values;
+}
+
 void pass_to_library(const std::string& program, std::vector<std::string> flags,
                      const std::function<void(int*, char**)>& initialize) {
   // The libraries keep pointers into these.

@@ -28,6 +28,10 @@ struct command_line {
   std::optional<std::vector<std::string>> parse(const std::vector<std::string>& words) const;
 };
 
+/// Each value that `words` give the flag `name`, for one that must be known before they are parsed.
+std::vector<std::string> values_of_flag(const std::vector<std::string>& words,
+                                        const std::string& name);
+
 /// Lets a library's `Initialize(&argc, argv)` take its flags. Throws usage_error if one is left.
 void pass_to_library(const std::string& program, std::vector<std::string> flags,
                      const std::function<void(int*, char**)>& initialize);

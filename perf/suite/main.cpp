@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "clgauge/opencl_errors.hpp"
+#include "suite/new_case.hpp"
 #include "suite/once.hpp"
 #include "suite/report/console.hpp"
 #include "suite/run.hpp"
@@ -14,10 +15,13 @@ namespace {
 
 int run_suite(const std::string& program, std::vector<std::string> words) {
   if (std::ranges::count(words, worker::worker_flag) > 0) {
-    return worker::serve([&] { return start_row_service(program, words); });
+    const auto start =
+        values_of_flag(words, "new_case").empty() ? start_row_service : start_new_case_service;
+    return worker::serve([&] { return start(program, words); });
   }
   const std::optional<options> chosen = parse_options(program, words);
   if (!chosen) return exit_passed;
+  if (!chosen->new_case_source.empty()) return print_new_case(*chosen, words);
   if (chosen->suite.lists_operations) print(stdout, list_operations());
   const bool only_lists = chosen->suite.lists_devices || chosen->library.lists_tests;
   if (chosen->suite.lists_operations && !chosen->suite.lists_devices) return exit_passed;

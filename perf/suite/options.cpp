@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cases/load.hpp"
 #include "engine/stopwatch.hpp"
 #include "suite/library_flags.hpp"
 #include "support/quantities.hpp"
@@ -22,6 +23,7 @@ constexpr const char* examples = R"(Google Benchmark's flags work too, among the
 
 Examples:
   {0} --benchmark_filter=^{1}/ --benchmark_out=new.json
+  {0} --case=blur.toml --width=640 --TILE=8,16
   {0} --device=gpu --sizes=2^10..2^28 --types=all --timer=device
   {0} --benchmark_filter=^{1}/{2}/ --sizes=2^24+1 --once --dump=failures
 
@@ -53,22 +55,25 @@ std::optional<options> parse_options(const std::string& program, std::vector<std
   options chosen;
   chosen.program = program;
   const std::string name = std::filesystem::path(program).filename();
+  std::vector<flag> own = cases::load(words, chosen.suite);
+  own.insert(
+      own.end(),
+      {{"new_case", "FILE.cl", "Print a case file to start from, for the kernels in that file",
+        [&](text value) { chosen.new_case_source = value; }},
+       choice_flag("timer", timer_names,
+                   "What a caller waits (default), the device's timestamps, or queued calls",
+                   [&](text value) { chosen.timer = value; }),
+       choice_flag("cache", {"warm", "cold"}, "cold evicts the caches before each call",
+                   [&](text value) { chosen.cache = value; }),
+       choice_flag("summary", {"largest", "all"}, "The sizes that the closing summary covers",
+                   [&](text value) { chosen.summarizes_all_sizes = value == "all"; }),
+       {"once", "", "One checked call a row, in this process: for debuggers and profilers",
+        [&](text) { chosen.runs_once = true; }}});
   const row example = example_row();
-  const command_line line{
-      name, "Times OpenCL operations, and checks every timed result.",
-      fmt::format(fmt::runtime(examples), name, example.operation->name,
-                  example.implementation->name),
-      "--benchmark_",
-      chosen.suite.flags(
-          {choice_flag("timer", timer_names,
-                       "What a caller waits (default), the device's timestamps, or queued calls",
-                       [&](text value) { chosen.timer = value; }),
-           choice_flag("cache", {"warm", "cold"}, "cold evicts the caches before each call",
-                       [&](text value) { chosen.cache = value; }),
-           choice_flag("summary", {"largest", "all"}, "The sizes that the closing summary covers",
-                       [&](text value) { chosen.summarizes_all_sizes = value == "all"; }),
-           {"once", "", "One checked call a row, in this process: for debuggers and profilers",
-            [&](text) { chosen.runs_once = true; }}})};
+  const command_line line{name, "Times OpenCL operations, and checks every timed result.",
+                          fmt::format(fmt::runtime(examples), name, example.operation->name,
+                                      example.implementation->name),
+                          "--benchmark_", chosen.suite.flags(own)};
   std::erase(words, worker::worker_flag);
   const auto library_flags = line.parse(words);
   if (!library_flags) return std::nullopt;

@@ -40,6 +40,7 @@ struct options {
   library_options library;
   std::string timer = model::default_timer;
   std::string cache = model::default_cache;
+  std::string new_case_source;  ///< The kernel file that --new_case names.
   bool runs_once = false;
   bool summarizes_all_sizes = false;
 };

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "cases/load.hpp"
 #include "clgauge/detail/registry.hpp"
 #include "support/quantities.hpp"
 
@@ -15,6 +16,7 @@ constexpr const char* examples = R"(GoogleTest's flags work too, among them:
 
 Examples:
   {0} --gtest_filter='{1}.*'
+  {0} --case=cases/
   {0} --device=gpu --strict
   {0} --gtest_filter='{1}.{2}_*' --sizes=2^24+1 --input=equal --calls=1000
 
@@ -28,26 +30,27 @@ std::optional<options> parse_options(const std::string& program,
   options chosen;
   chosen.program = program;
   const std::string name = std::filesystem::path(program).filename();
+  std::vector<flag> own = cases::load(words, chosen.suite);
+  own.insert(own.end(),
+             {{"strict", "", "Fail on third parties' known defects, and on cases that lack memory",
+               [&](text) { chosen.is_strict = true; }},
+              {"calls", "COUNT", "Checked calls in each case (2)",
+               [&](text value) {
+                 chosen.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
+               }},
+              {"max_size", "COUNT", "Leave out the built-in sizes above this, for slow devices",
+               [&](text value) {
+                 chosen.max_size =
+                     static_cast<std::size_t>(parse_positive("--max_size", value, max_count));
+               }}});
   const row example = example_row();
-  const command_line line{
-      name, "Checks OpenCL operations against the standard library.",
-      fmt::format(fmt::runtime(examples), name, example.operation->name,
-                  example.implementation->name),
-      "--gtest_",
-      chosen.suite.flags(
-          {{"strict", "", "Fail on third parties' known defects, and on cases that lack memory",
-            [&](text) { chosen.is_strict = true; }},
-           {"calls", "COUNT", "Checked calls in each case (2)",
-            [&](text value) {
-              chosen.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
-            }},
-           {"max_size", "COUNT", "Leave out the built-in sizes above this, for slow devices",
-            [&](text value) {
-              chosen.max_size =
-                  static_cast<std::size_t>(parse_positive("--max_size", value, max_count));
-            }}})};
+  const command_line line{name, "Checks OpenCL operations against the standard library.",
+                          fmt::format(fmt::runtime(examples), name, example.operation->name,
+                                      example.implementation->name),
+                          "--gtest_", chosen.suite.flags(own)};
   const auto library_flags = line.parse(words);
   if (!library_flags) return std::nullopt;
+  cases::check_expressions(chosen.suite);
   chosen.library_flags = *library_flags;
   return chosen;
 }

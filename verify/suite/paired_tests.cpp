@@ -5,6 +5,7 @@
 
 #include "engine/sweep.hpp"
 #include "suite/device_tests.hpp"
+#include "suite/edge_shapes.hpp"
 
 namespace clgauge::verify {
 namespace {
@@ -85,7 +86,30 @@ std::set<size_and_pattern> inputs_for(const row& row, const suite_options& optio
   return inputs;
 }
 
+/// For a case file: the shapes that perf_suite times, after the edge shapes below them.
+std::vector<test_case> shapes_for(const row& start, const options& options) {
+  std::vector<test_case> shapes;
+  std::set<std::string> names;
+  for_each_axis_value(start, options.suite.axes, [&](const row& usual) {
+    std::vector<row> rows = at_edge_shapes(usual, options.suite.axes);
+    rows.push_back(usual);
+    for (const row& each : rows) {
+      if (declare(each)->size() <= options.max_size && names.insert(each.name()).second)
+        shapes.push_back({each});
+    }
+  });
+  return shapes;
+}
+
+/// GoogleTest's filter gives a meaning to these two.
+std::string as_test_name(std::string name) {
+  std::ranges::replace_if(
+      name, [](char each) { return each == '-' || each == '.'; }, '_');
+  return name;
+}
+
 std::vector<test_case> cases_for(const row& start, const options& options) {
+  if (start.operation->is_case()) return shapes_for(start, options);
   std::vector<test_case> cases;
   for_each_axis_value(start, options.suite.axes, [&](const row& row) {
     for (const auto& [n, pattern] : inputs_for(row, options.suite, options.max_size)) {
@@ -112,7 +136,9 @@ bool add_test_source(test_source source) { return test_sources().emplace_back(so
 std::vector<device_test> device_tests(const options& options) {
   std::vector<device_test> tests;
   for (const row& row : each_implementation_and_type(options.suite)) {
-    tests.push_back({row.operation->name, row.implementation->name + "_" + row.type->name,
+    tests.push_back({as_test_name(row.operation->name),
+                     as_test_name(row.implementation->name) +
+                         (row.operation->is_case() ? "" : "_" + row.type->name),
                      [start = row, &options](device& device) mutable {
                        start.device = &device;
                        return cases_for(start, options);

@@ -36,6 +36,7 @@ class test_service : public worker::service {
   explicit test_service(options chosen)
       : options_(std::move(chosen)), tests_(device_tests(options_)) {
     if (options_.suite.lists_devices) return;
+    if (!options_.suite.reference_device.empty()) choose_device(options_.suite.reference_device);
     device_.emplace(choose_device(options_.suite.device_choice), false, options_.suite.kernel_dir);
   }
 

@@ -19,6 +19,9 @@ struct array_options {
   std::function<void(std::span<T> values, const data_source& data)> generate{};
 
   bool on_host = false;  ///< The host's end of a transfer.
+
+  /// Makes it an image on the device, whose pixels are its elements. It replaces `size`.
+  std::optional<image_layout> image = no_image;
 };
 
 /// What an implementation uses: the very memory that is timed and then checked.
@@ -36,7 +39,7 @@ class typed_array : public array_argument {
 
  protected:
   typed_array(role role, array_options<T> options)
-      : array_argument(type_of<T>(), role, options.size, options.on_host),
+      : array_argument(type_of<T>(), role, options.size, options.on_host, options.image),
         generate_(std::move(options.generate)) {}
 
   std::span<T> view(std::byte* bytes) const { return {reinterpret_cast<T*>(bytes), size()}; }
@@ -96,6 +99,18 @@ class inout : public typed_array<T> {
     host = this->generated(initial, data);
     expected = this->view(result);
   }
+};
+
+/// Memory for an implementation's own use. Only its guard zones are checked. It is spoiled before
+/// each checked call, so no call can rely on what an earlier one left there.
+template <element T>
+class scratch : public typed_array<T> {
+ public:
+  explicit scratch(array_options<T> options = {})
+      : typed_array<T>(array_argument::role::scratch, std::move(options)) {}
+
+ private:
+  void adopt(std::byte* /*initial*/, std::byte* /*result*/, const data_source& /*data*/) override {}
 };
 
 }  // namespace clgauge

@@ -8,6 +8,7 @@
 namespace clgauge {
 
 class device;
+struct row;
 
 /// A parameter that rows are swept over. It shows in their names as `/name:value`, and
 /// `--name=LIST` replaces its values.
@@ -31,6 +32,15 @@ struct axis_definition {
 
   /// Rows are left out where the value is above the device's largest work-group.
   bool is_work_group_size = false;
+
+  /// `values` are candidates for perf_tune. Unless the flag lists values, the suites run only the
+  /// first combination of such axes that the implementation's `where` allows.
+  bool runs_first_allowed = false;
+
+  /// What perf_tune searches for a row unless a flag gives values; each first value is the starting
+  /// one. Either one axis of this name, or settings that make up this axis's value as
+  /// NAME=VALUE+NAME=VALUE.
+  std::function<std::vector<axis_definition>(const row&)> search{};
 
   /// The values in a flag's text. Throws usage_error.
   std::vector<std::string> parse(const std::string& text) const;

@@ -62,6 +62,9 @@ struct data_source {
   T random(uint64_t index) const {
     if constexpr (std::is_integral_v<T>) {
       return static_cast<T>(bits(index));
+    } else if constexpr (std::is_same_v<T, half>) {
+      const int64_t odd = (static_cast<int64_t>(bits(index)) >> 52) | 1;
+      return static_cast<double>(odd) / 2048;
     } else {
       constexpr int digits = std::numeric_limits<T>::digits;
       const int64_t odd = (static_cast<int64_t>(bits(index)) >> (63 - digits)) | 1;
@@ -72,10 +75,12 @@ struct data_source {
   /// 1, 2, 3 and so on: rising for as long as the type has a greater finite value.
   template <class T>
   static T rising(uint64_t index) {
-    constexpr T greatest = std::numeric_limits<T>::max();
     if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(std::min<uint64_t>(index + 1, greatest));
+      return static_cast<T>(std::min<uint64_t>(index + 1, std::numeric_limits<T>::max()));
+    } else if constexpr (std::is_same_v<T, half>) {
+      return static_cast<double>(std::min<uint64_t>(index + 1, 65504));
     } else if constexpr (std::is_same_v<T, float>) {
+      constexpr float greatest = std::numeric_limits<float>::max();
       constexpr uint64_t whole = 1 << 24;  // Above this, not every whole number is a float.
       if (index < whole) return static_cast<float>(index + 1);
       const uint64_t steps = std::bit_cast<uint32_t>(float{whole}) + (index + 1 - whole);
@@ -86,7 +91,14 @@ struct data_source {
     }
   }
 
-  /// Follows a standard pattern, and takes any other for `random`.
+  /// Follows a standard pattern, and takes any other for `random`. Each lane counts as an element.
+  void fill(const element_type& type, std::span<std::byte> elements) const;
+
+  template <compound_element Element>
+  void fill(std::span<Element> elements) const {
+    fill(type_of<Element>(), std::as_writable_bytes(elements));
+  }
+
   template <class Element>
   void fill(std::span<Element> elements) const {
     const auto values = parts_of(elements);
@@ -108,9 +120,9 @@ struct data_source {
   template <class T>
   static T with_sign_bit(T value) {
     if constexpr (std::is_integral_v<T>) {
-      return value | static_cast<T>(uint64_t{1} << (8 * sizeof(T) - 1));
+      return static_cast<T>(value | static_cast<T>(uint64_t{1} << (8 * sizeof(T) - 1)));
     } else {
-      return -std::abs(value);
+      return -std::abs(+value);
     }
   }
 };

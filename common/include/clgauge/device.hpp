@@ -5,10 +5,13 @@
 #include <boost/compute/device.hpp>
 #include <boost/compute/program.hpp>
 #include <filesystem>
+#include <list>
 #include <map>
 #include <memory>
 #include <string>
 #include <typeindex>
+
+#include "clgauge/detail/program_source.hpp"
 
 namespace clgauge {
 
@@ -37,8 +40,12 @@ class device {
   /// Queue 0 is the one that implementations are given.
   compute::command_queue& queue(std::size_t index = 0);
 
-  /// Builds each pair of source and options once, and shows the compiler's warnings on stderr.
-  const compute::program& program(const std::string& source, const std::string& options);
+  /// Builds the program, unless it is one of the latest, and shows the compiler's warnings on
+  /// stderr.
+  compute::program program(const program_source& source);
+  compute::program program(const std::string& text, const std::string& options) {
+    return program({.units = {{text, options}}});
+  }
 
   /// This device's one `Resource`, made from `*this` at first use.
   template <class Resource>
@@ -54,7 +61,7 @@ class device {
   std::filesystem::path kernel_dir_;
   compute::context context_;
   std::map<std::size_t, compute::command_queue> queues_;
-  std::map<std::pair<std::string, std::string>, compute::program> programs_;
+  std::list<std::pair<program_source, compute::program>> programs_;  ///< The latest used first.
   std::map<std::type_index, std::shared_ptr<void>> resources_;
 };
 

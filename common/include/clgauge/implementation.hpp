@@ -62,6 +62,10 @@ struct implementation_options {
 
   /// What the summary compares it with; by default, `peer`.
   std::optional<clgauge::role> role{};
+
+  /// Conditions on its own and the operation's integer axes, such as "tile * tile <= 1024". A row
+  /// that breaks one is left out.
+  std::vector<std::string> where{};
 };
 
 /// The shorthand of CLGAUGE_IMPLEMENTATION, for options that are not given: `std` runs on the host,

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <boost/compute/image/image_sampler.hpp>
 #include <boost/compute/kernel.hpp>
 #include <boost/compute/memory/local_buffer.hpp>
 #include <concepts>
+#include <memory>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -23,6 +26,9 @@ struct extents {
   std::vector<std::size_t> sizes;
 };
 
+/// What a kernel takes as one argument. It is `unknown` if the driver keeps no declarations.
+enum class parameter_kind { unknown, buffer, local_memory, image2d, image3d, sampler, value };
+
 /// A kernel with its arguments and launch shape. Calling it enqueues it, so an implementation can
 /// return one as its call.
 class kernel {
@@ -35,8 +41,12 @@ class kernel {
          const std::string& build_options = "")
       : kernel(row, std::vector{source}, std::move(name), build_options) {}
 
-  /// Sets all arguments: arrays of the operation, Boost.Compute's `buffer`, `vector` and
-  /// `local_buffer`, or values of the kernel's own types.
+  /// Builds `program` as it is.
+  kernel(device& device, program_source program, std::string name);
+
+  /// Sets all arguments: arrays of the operation; Boost.Compute's `buffer`, `vector`, images,
+  /// `image_sampler` and `local_buffer`; or values of the kernel's own types. Each is checked
+  /// against the kernel's declaration.
   template <class... Values>
   kernel& arguments(const Values&... values) {
     expect_arguments(sizeof...(values));
@@ -48,25 +58,49 @@ class kernel {
   template <class Value>
   void set(std::size_t index, const Value& value) {
     if constexpr (std::is_base_of_v<array_argument, Value>) {
-      set_buffer(index, value.buffer());
-    } else if constexpr (std::is_same_v<Value, compute::buffer>) {
-      set_buffer(index, value);
+      set_memory(index, value.memory_object());
+    } else if constexpr (std::is_base_of_v<compute::memory_object, Value>) {
+      set_memory(index, value.get());
     } else if constexpr (requires { value.get_buffer(), value.size(); }) {
-      set_buffer(index, value.get_buffer());
+      set_memory(index, value.get_buffer().get());
+    } else if constexpr (one_of<Value, cl_mem, std::nullptr_t>) {
+      set_memory(index, value);
+    } else if constexpr (one_of<Value, compute::image_sampler, cl_sampler>) {
+      set_sampler(index, value);
     } else {
       static_assert(std::is_trivially_copyable_v<Value>, "not a kernel argument");
-      set_bytes(index, sizeof value, &value);
+      set_value(index, std::as_bytes(std::span(&value, 1)), number_kind_of<Value>());
     }
   }
 
   template <class Element>
   void set(std::size_t index, const compute::local_buffer<Element>& memory) {
-    set_bytes(index, memory.size() * sizeof(Element), nullptr);
+    set_local_memory(index, memory.size() * sizeof(Element));
   }
+
+  enum class number_kind { other, integer, floating };
+
+  static number_kind number_kind_of(const element_type& type) {
+    return type.is_struct()   ? number_kind::other
+           : type.is_floating ? number_kind::floating
+                              : number_kind::integer;
+  }
+
+  /// Sets an argument whose type is known only at run time.
+  void set_value(std::size_t index, std::span<const std::byte> bytes, number_kind kind);
+
+  /// Both throw std::invalid_argument: the first if the count is wrong, the second always.
+  void expect_arguments(std::size_t given) const;
+  [[noreturn]] void refuse(std::size_t index, const std::string& given) const;
+
+  const compute::kernel& get() const { return kernel_; }
 
   /// One to three dimensions. `items` is rounded up to whole work-groups; without `group`, the
   /// driver chooses them.
   kernel& over(const extents& items, const extents& group = {});
+
+  /// The global offset: the ID of the first work-item.
+  kernel& offset_by(const extents& first_item);
 
   /// Enqueues on `queue` instead of the row's.
   kernel& on(const compute::command_queue& queue);
@@ -78,15 +112,41 @@ class kernel {
   void operator()() const;
 
  private:
-  void expect_local_memory_fits() const;
-  void expect_arguments(std::size_t given) const;
-  void set_buffer(std::size_t index, const compute::buffer& buffer);
-  void set_bytes(std::size_t index, std::size_t size, const void* value);
+  struct argument_kind {
+    parameter_kind kind = parameter_kind::unknown;
+    std::size_t size = 0;
+    number_kind number = number_kind::other;
+    bool operator==(const argument_kind&) const = default;
+  };
 
+  template <class Value>
+  static number_kind number_kind_of() {
+    if constexpr (element<Value>) {
+      return number_kind_of(type_of<Value>());
+    } else {
+      return std::is_integral_v<Value> ? number_kind::integer : number_kind::other;
+    }
+  }
+
+  bool is_first_of_its_kind(std::size_t index, const argument_kind& given);
+  void expect_kind(std::size_t index, parameter_kind given) const;
+  void expect_value_fits(std::size_t index, std::size_t size, number_kind kind) const;
+  void expect_local_memory_fits() const;
+  void set_memory(std::size_t index, cl_mem memory);
+  void set_sampler(std::size_t index, cl_sampler sampler);
+  void set_local_memory(std::size_t index, std::size_t bytes);
+  void set_bytes(std::size_t index, std::size_t size, const void* value);
+  void keep_alive(std::size_t index, std::shared_ptr<void> object);
+
+  device* device_;
+  std::shared_ptr<const program_source> program_;
   std::string name_;
   compute::command_queue queue_;
   compute::kernel kernel_;
-  std::vector<compute::buffer> buffers_;  ///< OpenCL does not keep a kernel's arguments alive.
+  bool resolves_typedefs_ = true;
+  std::vector<argument_kind> last_kinds_;
+  std::vector<std::shared_ptr<void>> objects_;  ///< OpenCL does not keep arguments alive.
+  std::vector<std::size_t> offset_;
   std::vector<std::size_t> global_;
   std::vector<std::size_t> local_;
   mutable bool has_launched_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/compute/buffer.hpp>
+#include <boost/compute/image/image_object.hpp>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -34,6 +35,7 @@ class block {
 
   std::byte* elements = nullptr;  ///< Null in OpenCL memory.
   compute::buffer buffer;         ///< The elements alone; null outside OpenCL memory.
+  compute::image_object image;    ///< In place of `buffer`, if the elements are pixels.
   const std::size_t serial = ++made;
 
  private:

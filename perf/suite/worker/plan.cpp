@@ -101,6 +101,7 @@ plan::plan(const options& options)
       hello_{.context = context_of(options, device_.info())} {
   constexpr std::size_t max_rows = 1'000'000;
   const suite_options& suite = options.suite;
+  if (!suite.reference_device.empty()) choose_device(suite.reference_device);
   const auto is_selected = name_filter(options.library.filter);
   std::size_t count = 0;
   const auto visit = [&](const row& row) {

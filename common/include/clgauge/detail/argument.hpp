@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
 
 #include "clgauge/data_source.hpp"
 #include "clgauge/element_type.hpp"
+#include "clgauge/image_layout.hpp"
 #include "clgauge/memory.hpp"
 
 namespace clgauge {
@@ -18,7 +20,8 @@ struct wrong_result : std::runtime_error {
 };
 
 /// How far a result may be from `expected`: `absolute + relative * |expected|`.
-/// With neither, the bits must be equal. NaN is within no tolerance of a number.
+/// With neither, the bits must be equal. NaN is within no tolerance of a number. It applies to each
+/// lane; in a struct that has floating-point fields, to those alone.
 struct tolerance {
   double absolute = 0;
   double relative = 0;
@@ -26,6 +29,14 @@ struct tolerance {
   bool is_exact() const { return absolute == 0 && relative == 0; }
   double around(double magnitude) const { return absolute + relative * magnitude; }
   bool accepts(const element_type& type, const std::byte* got, const std::byte* expected) const;
+
+  /// The offset of the first lane that it does not accept, if any.
+  std::optional<std::size_t> wrong_lane(const element_type& type, const std::byte* got,
+                                        const std::byte* expected) const;
+
+  /// "got A, expected B", after the name of the wrong lane if the type has several.
+  std::string describe_mismatch(const element_type& type, const std::byte* got,
+                                const std::byte* expected) const;
 
   /// Writes values that it accepts for none of `expected`.
   void poison(const element_type& type, std::span<const std::byte> expected, std::byte* to) const;
@@ -45,6 +56,9 @@ struct footprint {
   bool is_input = false;
   bool is_output = false;
   bool is_in_place = false;
+  std::size_t elements = 0;
+  bool needs_fp64 = false;
+  const image_layout* image = nullptr;
 };
 
 /// A member of an operation's struct, as the harness sees it. It joins the problem that is being
@@ -62,6 +76,7 @@ class argument {
   argument(const element_type& type, const char* role);
 
   const element_type& type_;
+  std::string name_;   ///< Of its files under --dump; by default, its number.
   std::string label_;  ///< Such as "argument 2 (output)".
   bool is_reference_done_ = false;
 

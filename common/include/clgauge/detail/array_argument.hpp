@@ -17,6 +17,9 @@ class array_argument : public argument {
   /// The timed OpenCL buffer. Throws in an implementation that runs on other memory.
   const compute::buffer& buffer() const;
 
+  /// The timed OpenCL buffer or image, likewise.
+  cl_mem memory_object() const;
+
   /// For `reference()`: the result is these elements alone. The others of an output must stay
   /// untouched; those of an in-place argument may hold anything.
   void keep(std::size_t count) { keep(0, count); }
@@ -30,16 +33,31 @@ class array_argument : public argument {
   std::string format_element(std::size_t index) const;
 
  protected:
-  enum class role { input, output, inout };
+  enum class role {
+    input,
+    output,
+    inout,
+    scratch,          ///< Neither given nor checked.
+    restored_scratch  ///< Has initial data, like `inout`, but is not checked.
+  };
 
-  array_argument(const element_type& type, role role, std::optional<std::size_t> size,
-                 bool on_host);
+  array_argument(const element_type& type, role role, std::optional<std::size_t> size, bool on_host,
+                 const std::optional<image_layout>& image = no_image);
 
   /// The timed memory, where it has an address. Throws in OpenCL memory.
   std::byte* address() const;
 
   /// Takes the harness's copies, and fills the first. Each is null if the role has none.
   virtual void adopt(std::byte* initial, std::byte* expected, const data_source& data) = 0;
+
+  /// For a reference that runs on the device, in the memory that is timed later: before it,
+  /// sets every bit of an output, and after it, takes what an output holds as expected.
+  void mark_output_unwritten();
+  void expect_what_output_holds();
+
+  /// The harness's copies. Each is empty if the role has none.
+  std::span<const std::byte> all_initial() const;
+  std::span<std::byte> all_expected() const;
 
  private:
   footprint measure(const placement& where) const override;
@@ -54,6 +72,9 @@ class array_argument : public argument {
   void check_input() override;
   void dump(const std::filesystem::path& stem) override;
 
+  bool has_initial_data() const { return role_ != role::output && role_ != role::scratch; }
+  bool is_checked() const { return role_ == role::output || role_ == role::inout; }
+  bool is_restored() const { return role_ == role::inout || role_ == role::restored_scratch; }
   std::size_t bytes() const { return size_ * type_.size; }
   const memory_space& space_in(const placement& where) const;
   std::unique_ptr<block> allocate() const;
@@ -64,6 +85,7 @@ class array_argument : public argument {
   void expect_intact_guards();
 
   role role_;
+  std::optional<image_layout> image_;
   std::size_t size_;
   bool on_host_;
   std::size_t kept_first_ = 0;

@@ -32,6 +32,9 @@ class problem {
   /// If these data and their reference serve `next` too, makes that its row and returns true.
   bool reuse_for(const clgauge::row& next);
 
+  /// The row's n, or for a case the elements of its largest array.
+  virtual std::size_t size() const { return row_.n; }
+
   /// Per call. Bytes may depend on the data, and are an upper bound until the reference has run.
   virtual double bytes() const;
   virtual double flops() const = 0;

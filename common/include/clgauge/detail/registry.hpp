@@ -13,14 +13,20 @@
 
 namespace clgauge {
 
+/// Stands for the element type in the rows of a case. Its name is empty.
+const element_type& no_type();
+
 struct implementation_entry {
   std::string operation;
   std::string name;
   std::string origin;  ///< File and line.
-  implementation_options options;
+  implementation_options options{};
 
   /// One for each of the operation's types.
-  std::vector<std::function<call(problem&, compute::command_queue&, const row&)>> prepare;
+  std::vector<std::function<call(problem&, compute::command_queue&, const row&)>> prepare{};
+
+  /// What gives the right outputs, as `model::row::reference` names it.
+  std::string reference = "host";
 };
 
 struct operation_entry {
@@ -29,7 +35,7 @@ struct operation_entry {
   std::vector<const element_type*> types;
 
   /// One for each type.
-  std::vector<std::function<std::unique_ptr<problem>(const row&)>> declare;
+  std::vector<std::function<std::unique_ptr<problem>(const row&)>> declare{};
   std::string description{};
   std::vector<axis_definition> axes{};
   std::vector<std::string> patterns = standard_patterns;
@@ -37,6 +43,12 @@ struct operation_entry {
   std::size_t max_default_size = std::numeric_limits<std::size_t>::max();
   std::size_t max_default_size_on_cpu = std::numeric_limits<std::size_t>::max();
   std::vector<const implementation_entry*> implementations{};
+
+  /// For a case: its data or results are in files, so the tests try no other shapes.
+  bool has_fixed_shape = false;
+
+  /// A case has no element type and no n. Its axes give its shape.
+  bool is_case() const { return types.front() == &no_type(); }
 
   std::size_t index_of(const element_type& type) const;
 };
@@ -66,6 +78,9 @@ class operation_builder {
 
 /// Like an `operation_builder`, it may be used before `main` or at any time after.
 bool add_implementation(implementation_entry entry);
+
+/// Empties the registry, for cases to take the place of the operations.
+void remove_all_operations();
 
 /// All operations by name, with their implementations. Throws usage_error for a duplicate name.
 const std::vector<const operation_entry*>& operations();

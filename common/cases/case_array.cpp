@@ -1,0 +1,148 @@
+#include "cases/case_array.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <numeric>
+
+#include "engine/lanes.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::cases {
+namespace {
+
+std::vector<std::size_t> evaluate_extents(const data_description& data,
+                                          const parameter_values& parameters) {
+  std::vector<std::size_t> extents;
+  double elements = 1;
+  for (const formula& extent : data.extents) {
+    extents.insert(extents.begin(), extent.count(parameters));
+    elements *= static_cast<double>(extents.front());
+    if (elements > static_cast<double>(max_count))
+      extent.refuse(data.name + " has more than 2^40 elements");
+  }
+  return extents;
+}
+
+std::optional<image_layout> layout_of(const data_description& data,
+                                      const std::vector<std::size_t>& extents) {
+  std::optional<image_layout> image = data.image;
+  if (!image) return image;
+  image->width = extents.back();
+  image->height = extents[extents.size() - 2];
+  image->depth = extents.size() == 3 ? extents[0] : 0;
+  // A depth of 0 would mean a 2-D image, and not an empty one.
+  if (extents[0] == 0) image->height = 0;
+  return image;
+}
+
+tolerance evaluate_tolerance(const std::optional<tolerance_description>& bounds,
+                             const parameter_values& parameters) {
+  const auto checked = [&](const formula& bound) {
+    const double value = as_real(bound.value(parameters));
+    if (!(value >= 0 && std::isfinite(value)))
+      bound.refuse("a tolerance must be finite, and not negative");
+    return value;
+  };
+  return bounds ? tolerance{checked(bounds->absolute), checked(bounds->relative)} : tolerance();
+}
+
+std::vector<std::byte> evaluate_range(const literal& range, const field& run,
+                                      const parameter_values& parameters) {
+  const std::vector<formula>& ends = range.of_field(run.name);
+  if (ends.size() != 2) throw usage_error(range.origin + ": a range is [low, high]");
+  const double width = as_real(ends[1].value(parameters)) - as_real(ends[0].value(parameters));
+  if (!(width >= 0 && std::isfinite(width)))
+    ends[0].refuse("a range is [low, high], with finite ends and the lower first");
+  std::vector<std::byte> stored(2 * run.scalar->size);
+  store(ends[0], parameters, *run.scalar, stored.data());
+  store(ends[1], parameters, *run.scalar, &stored[run.scalar->size]);
+  return stored;
+}
+
+/// Evenly from `low` to `high`, both included.
+template <class T>
+void fill_from_range(std::span<T> values, const data_source& source, T low, T high) {
+  tabulate(values, [=](uint64_t index) {
+    const uint64_t bits = source.bits(index);
+    if constexpr (std::is_integral_v<T>) {
+      const uint64_t choices = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
+      return static_cast<T>(static_cast<uint64_t>(low) + (choices == 0 ? bits : bits % choices));
+    } else {
+      const double share = static_cast<double>(bits >> 11) * 0x1p-53;
+      return static_cast<T>(std::min<double>(+low + share * (double{+high} - +low), +high));
+    }
+  });
+}
+
+}  // namespace
+
+array_argument::role case_array::role_of(const data_description& data) {
+  if (data.role == data_role::scratch)
+    return data.has_given_data() ? role::restored_scratch : role::scratch;
+  return data.role == data_role::input    ? role::input
+         : data.role == data_role::output ? role::output
+                                          : role::inout;
+}
+
+case_array::case_array(const data_description& data, const parameter_values& parameters)
+    : case_array(data, parameters, evaluate_extents(data, parameters)) {}
+
+case_array::case_array(const data_description& data, const parameter_values& parameters,
+                       std::vector<std::size_t> extents)
+    : array_argument(*data.type, role_of(data), extents[0], false, layout_of(data, extents)),
+      data_(data),
+      extents_(std::move(extents)),
+      tolerance_here_(evaluate_tolerance(data.tolerance, parameters)),
+      tolerance_elsewhere_(evaluate_tolerance(
+          data.tolerance_elsewhere ? data.tolerance_elsewhere : data.tolerance, parameters)) {
+  name_ = label_ = data.name;
+  if (data.file) expect_size_of(*data.file);
+  if (data.expected) expect_size_of(*data.expected);
+  if (data.fill) fill_ = data.fill->as(type_, parameters);
+  if (!data.range) return;
+  for (const field& run : fields_of(type_)) {
+    // A struct's other fields keep the usual random values.
+    if (!data.range->fields.contains("") && !data.range->fields.contains(run.name)) continue;
+    ranges_[run.name] = evaluate_range(*data.range, run, parameters);
+  }
+}
+
+void case_array::expect_size_of(const array_file& file) const {
+  if (file.size() == size()) return;
+  throw usage_error(fmt::format("{}: {} has {} elements of {}, and {} has {}", data_.origin,
+                                data_.name, size(), type_.opencl_name,
+                                shell_quote(file.path().string()), file.size()));
+}
+
+void case_array::set_checks(bool is_on_another_device) {
+  tolerance = is_on_another_device ? tolerance_elsewhere_ : tolerance_here_;
+  if (data_.is_in_any_order) any_order(0, size());
+}
+
+void case_array::adopt(std::byte* initial, std::byte* /*expected*/, const data_source& source) {
+  if (all_initial().empty()) return;
+  if (data_.file) return data_.file->read(initial);
+  if (data_.fill) {
+    // The memory starts as zeros.
+    if (std::ranges::count(fill_, std::byte{0}) == std::ssize(fill_)) return;
+    return for_each_piece(size(), [&](std::size_t first, std::size_t last) {
+      for (std::size_t index = first; index < last; ++index)
+        std::ranges::copy(fill_, initial + index * fill_.size());
+    });
+  }
+  const std::span elements(initial, all_initial().size());
+  if (ranges_.empty()) return source.fill(type_, elements);
+  fill_lanes(type_, elements, source,
+             [&]<class T>(std::span<T> values, const data_source& own, const std::string& field) {
+               const auto range = ranges_.find(field);
+               if (range == ranges_.end())
+                 return own.fill(type_of<T>(), std::as_writable_bytes(values));
+               std::array<T, 2> ends{};
+               std::memcpy(ends.data(), range->second.data(), sizeof ends);
+               fill_from_range(values, own, ends[0], ends[1]);
+             });
+}
+
+}  // namespace clgauge::cases

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cases/description.hpp"
+#include "clgauge/detail/array_argument.hpp"
+
+namespace clgauge::cases {
+
+/// An entry of [data], as an argument of the problem that is being declared.
+class case_array final : public array_argument {
+ public:
+  /// Evaluates all of the entry's expressions, and throws usage_error if one is wrong.
+  case_array(const data_description& data, const parameter_values& parameters);
+
+  const data_description& data() const { return data_; }
+
+  /// In NumPy's order, with an image's width last.
+  const std::vector<std::size_t>& extents() const { return extents_; }
+
+  /// For the reference: sets the tolerance, and whether the order counts.
+  void set_checks(bool is_on_another_device);
+
+  /// Throws usage_error unless the file has as many elements as this.
+  void expect_size_of(const array_file& file) const;
+
+  using array_argument::all_expected;
+  using array_argument::all_initial;
+  using array_argument::expect_what_output_holds;
+  using array_argument::mark_output_unwritten;
+
+ private:
+  case_array(const data_description& data, const parameter_values& parameters,
+             std::vector<std::size_t> extents);
+  static role role_of(const data_description& data);
+  void adopt(std::byte* initial, std::byte* expected, const data_source& source) override;
+
+  const data_description& data_;
+  std::vector<std::size_t> extents_;
+  std::vector<std::byte> fill_;  ///< One element.
+
+  /// By field: the low end of its range and then the high end, as scalars.
+  std::map<std::string, std::vector<std::byte>> ranges_;
+  clgauge::tolerance tolerance_here_;
+  clgauge::tolerance tolerance_elsewhere_;
+};
+
+}  // namespace clgauge::cases

@@ -1,0 +1,227 @@
+#include "cases/case_problem.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <boost/compute/exception/program_build_failure.hpp>
+#include <cstring>
+
+#include "cases/launch.hpp"
+#include "cases/parameters.hpp"
+#include "cases/reference_command.hpp"
+#include "clgauge/opencl_errors.hpp"
+#include "engine/device_choice.hpp"
+#include "engine/lanes.hpp"
+#include "model/result.hpp"
+
+namespace clgauge::cases {
+namespace {
+
+/// Below this many elements, a reference may well have nothing to do.
+constexpr std::size_t least_telling_size = 16;
+
+bool data_depend_on_tuning(const description& described) {
+  const auto depends = [&](const formula& value) { return described.depends_on_tuning(value); };
+  return std::ranges::any_of(described.data, [&](const data_description& data) {
+    std::vector<formula> used = data.extents;
+    for (const auto& values : {data.fill, data.range}) {
+      for (const auto& [name, lanes] : values.value_or(literal()).fields)
+        used.insert(used.end(), lanes.begin(), lanes.end());
+    }
+    for (const auto& bounds : {data.tolerance, data.tolerance_elsewhere}) {
+      if (bounds) used.insert(used.end(), {bounds->absolute, bounds->relative});
+    }
+    return std::ranges::any_of(used, depends);
+  });
+}
+
+device& device_for_reference(const std::string& choice, device& timed) {
+  if (choice.empty()) return timed;
+  const compute::device info = choose_device(choice);
+  if (info == timed.info()) return timed;
+  // Never destroyed, since a driver may be gone by the time that static objects are.
+  static auto* const other = new device(info);
+  return *other;
+}
+
+/// Whether some lane has all of its bits set, as one does that the reference has not written.
+bool may_have_unwritten_lanes(const case_array& array) {
+  if (array.data().role != data_role::output) return false;
+  const std::span<const std::byte> bytes = array.all_expected();
+  const element_type& type = *array.data().type;
+  std::atomic<bool> is_found = false;
+  for_each_piece(array.size(), [&](std::size_t first, std::size_t last) {
+    for (const field& run : fields_of(type)) {
+      with_scalar_type(*run.scalar, [&, step = type.size]<class T>(T) {
+        constexpr std::array<unsigned char, 8> ones{255, 255, 255, 255, 255, 255, 255, 255};
+        bool has_one = false;
+        for (std::size_t lane = 0; lane < run.count; ++lane) {
+          const std::byte* start = bytes.data() + run.offset + lane * sizeof(T);
+          for (std::size_t index = first; index < last; ++index) {
+            has_one |= std::memcmp(start + index * step, ones.data(), sizeof(T)) == 0;
+          }
+        }
+        if (has_one) is_found = true;
+      });
+    }
+  });
+  return is_found;
+}
+
+bool holds_only_nan(const case_array& array) {
+  const std::span<const std::byte> bytes = array.all_expected();
+  const element_type& type = *array.data().type;
+  for (std::size_t at = 0; at < bytes.size(); at += type.size) {
+    const auto is_nan = [&](const element_type& lane, std::size_t offset) {
+      return std::isnan(lane.widen(&bytes[at + offset]).real());
+    };
+    if (!type.all_lanes(is_nan)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+case_problem::case_problem(const description& described, const clgauge::row& row,
+                           std::string reference_device)
+    : problem(row), described_(described), reference_device_(std::move(reference_device)) {
+  const parameter_values parameters = parameters_of(described, row);
+  // What `where` forbids may have no meaning, such as a size of n / 0.
+  if (const formula* broken = broken_condition(described, parameters)) {
+    why_forbidden_ = "`where` needs " + broken->text();
+  } else {
+    for (const data_description& data : described.data) arrays_.emplace_back(data, parameters);
+    check_launches(
+        std::ranges::find(described.runs, row.implementation->name, &run_description::name)
+            ->launches,
+        parameters);
+    check_launches(described.reference_launches, parameters);
+    if (described.flops) amount(*described.flops);
+    if (described.bytes) amount(*described.bytes);
+  }
+  this->row().was_tuning_read = data_depend_on_tuning(described);
+  end_declaration();
+}
+
+std::size_t case_problem::size() const {
+  std::size_t largest = 0;
+  for (const case_array& array : arrays_) largest = std::max(largest, array.size());
+  return largest;
+}
+
+double case_problem::amount(const formula& per_call) const {
+  const double value = as_real(per_call.value(parameters_of(described_, row())));
+  if (!(value >= 0 && std::isfinite(value)))
+    per_call.refuse("`bytes` and `flops` must be finite, and not negative");
+  return value;
+}
+
+double case_problem::bytes() const {
+  return described_.bytes ? amount(*described_.bytes) : problem::bytes();
+}
+double case_problem::flops() const { return described_.flops ? amount(*described_.flops) : 0; }
+
+void case_problem::run_reference() {
+  if (!described_.reference_launches.empty()) {
+    run_reference_kernels();
+  } else {
+    set_checks();
+    if (!described_.reference_command.empty())
+      run_reference_command(described_, parameters_of(described_, row()), arrays_);
+    for (case_array& array : arrays_) {
+      if (array.data().expected) array.data().expected->read(array.all_expected().data());
+    }
+  }
+  expect_reference_to_prove_something();
+}
+
+void case_problem::set_checks() {
+  const compute::device& info = row().device->info();
+  const std::optional<recording_origin>& recorded = described_.recording;
+  const bool is_elsewhere =
+      recorded && (recorded->device != info.name() || recorded->driver != info.driver_version());
+  for (case_array& array : arrays_) array.set_checks(is_elsewhere);
+}
+
+// The reference does not take the row's own tuning: a value that spoils code which both kernels
+// share would then go unnoticed. It takes the first that is allowed and that builds.
+call case_problem::prepare_reference(device& device) const {
+  constexpr std::size_t most_tries = 16;
+  std::vector<parameter_values> tunings;
+  if (!row().was_tuning_read) tunings = first_tunings(described_, row(), most_tries);
+  if (tunings.empty()) tunings = {parameters_of(described_, row())};
+  for (std::size_t index = 0;; ++index) {
+    try {
+      return prepare_launches(described_, described_.reference_launches, tunings[index], arrays_,
+                              device);
+    } catch (const compute::program_build_failure&) {
+      // If the row's own tuning does not build either, the source is at fault, and that ends it.
+      device.program(program_for(described_, described_.reference_launches[0],
+                                 parameters_of(described_, row())));
+      if (index + 1 == tunings.size()) throw;
+    }
+  }
+}
+
+// In the memory that is timed afterwards, so that it needs none of its own.
+void case_problem::run_reference_kernels() try {
+  device& device = device_for_reference(reference_device_, *row().device);
+  place(device, {});
+  set_checks();
+  const call reference = prepare_reference(device);
+  const auto launch = [&] {
+    reference.timed();
+    opencl_memory.wait(device.queue());
+  };
+  for (case_array& array : arrays_) array.mark_output_unwritten();
+  launch();
+  for (case_array& array : arrays_) array.expect_what_output_holds();
+  check_inputs();
+  if (std::ranges::none_of(arrays_, may_have_unwritten_lanes)) return;
+  // Only a second run, on other poison, tells a value with all bits set from one that was not
+  // written.
+  preset_outputs(preset::poison);
+  launch();
+  try {
+    check_outputs();
+  } catch (const wrong_result& error) {
+    throw wrong_result(
+        fmt::format("{}. It must write every element of an output, and read none; otherwise give "
+                    "the output a `fill`",
+                    error.what()));
+  }
+} catch (const wrong_result& error) {
+  throw wrong_result(
+      fmt::format("{}: after the reference kernel, {}", described_.reference_origin, error.what()));
+}
+
+void case_problem::expect_reference_to_prove_something() const {
+  bool has_work = false;
+  std::size_t checked = 0;
+  for (const case_array& array : arrays_) {
+    if (!array.data().is_checked()) continue;
+    checked += array.size();
+    const std::span<const std::byte> initial = array.all_initial();
+    const std::span<const std::byte> expected = array.all_expected();
+    if (expected.empty()) continue;
+    has_work = has_work || initial.empty() ||
+               std::memcmp(initial.data(), expected.data(), expected.size()) != 0;
+    if (array.size() >= least_telling_size && holds_only_nan(array)) {
+      throw wrong_result(fmt::format(
+          "{}: all that is expected of {} is NaN, which proves nothing; give the inputs a `range`",
+          array.data().origin, array.data().name));
+    }
+  }
+  if (has_work) return;
+  const std::string why =
+      "the reference changes no output, so a kernel that does nothing would pass";
+  // The tests' own small shapes may leave, say, a stencil nothing but its border.
+  const bool is_default_shape =
+      std::ranges::all_of(row().operation_axes, [](const axis_value& value) {
+        return std::ranges::count(value.axis->values, value.text) > 0;
+      });
+  if (is_default_shape && checked > 0) throw wrong_result(why);
+  throw model::row_error(model::status::left_out, why);
+}
+
+}  // namespace clgauge::cases

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "cases/case_array.hpp"
+#include "clgauge/detail/registry.hpp"
+
+namespace clgauge::cases {
+
+/// A case at one shape: what `problem_of` is to an operation in C++.
+class case_problem final : public problem {
+ public:
+  /// `reference_device` is a choice as for --device, or empty for the row's own device. Throws
+  /// usage_error if an expression is wrong for this row.
+  case_problem(const description& described, const clgauge::row& row, std::string reference_device);
+
+  const std::deque<case_array>& arrays() const { return arrays_; }
+
+  std::size_t size() const override;
+  double bytes() const override;
+  double flops() const override;
+  std::string cannot_run() const override { return why_forbidden_; }
+
+ private:
+  void run_reference() override;
+  void run_reference_kernels();
+  void set_checks();
+  call prepare_reference(device& device) const;
+  void expect_reference_to_prove_something() const;
+  double amount(const formula& per_call) const;
+
+  const description& described_;
+  std::string reference_device_;
+  std::string why_forbidden_;
+  std::deque<case_array> arrays_;
+};
+
+}  // namespace clgauge::cases

@@ -1,0 +1,136 @@
+#include "cases/load.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "cases/case_problem.hpp"
+#include "cases/launch.hpp"
+#include "cases/parameters.hpp"
+#include "engine/sweep.hpp"
+#include "support/files.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::cases {
+namespace {
+
+/// The file itself, or the *.toml files in a folder.
+std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& given) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(given, error)) {
+    if (given.extension() != ".cl") return {given};
+    throw bad_value("--case", given,
+                    "that is a kernel; perf_suite --new_case prints a case for it");
+  }
+  std::vector<std::filesystem::path> files;
+  for (const auto& each : std::filesystem::directory_iterator(given, error)) {
+    // Editors and macOS leave hidden files beside the real ones.
+    const bool is_hidden = each.path().filename().string().starts_with('.');
+    if (!is_hidden && lower_case(each.path().extension().string()) == ".toml")
+      files.push_back(each);
+  }
+  if (files.empty())
+    throw bad_value("--case", given, error ? error.message() : "it has no .toml file");
+  std::ranges::sort(files);
+  return files;
+}
+
+bool launch_same_kernels(const description& described, const run_description& run) {
+  return std::ranges::equal(run.launches, described.reference_launches,
+                            [](const auto& own, const auto& other) {
+                              return own.kernel == other.kernel &&
+                                     own.program.units[0].text == other.program.units[0].text;
+                            });
+}
+
+std::string kind_of_reference(const description& described, const run_description& run) {
+  if (described.recording) return "recording";
+  if (!described.reference_command.empty()) return "command";
+  if (described.reference_launches.empty()) return "files";
+  return launch_same_kernels(described, run) ? "same kernel" : "kernel";
+}
+
+void register_case(const description& described, const std::string& reference_device) {
+  operation_entry operation{described.name, described.path.string(), {&no_type()}};
+  operation.declare = {[&described, reference_device](const row& row) {
+    return std::make_unique<case_problem>(described, row, reference_device);
+  }};
+  operation.description = described.summary;
+  operation.axes = described.shape;
+  operation.patterns = {standard_patterns.front()};
+  operation.sizes = {0};
+  operation.has_fixed_shape = std::ranges::any_of(
+      described.data, [](const auto& data) { return data.expected.has_value(); });
+  const operation_builder added(std::move(operation));
+
+  for (const run_description& run : described.runs) {
+    implementation_entry implementation{described.name, run.name, run.launches[0].origin};
+    if (run.is_tuned) implementation.options.axes = described.tune;
+    for (const formula& condition : described.where) {
+      if (run.is_tuned || !described.depends_on_tuning(condition))
+        implementation.options.where.push_back(condition.text());
+    }
+    if (&run == described.runs.data() && described.runs.size() > 1)
+      implementation.options.role = role::baseline;
+    implementation.reference = kind_of_reference(described, run);
+    implementation.prepare = {
+        [&](problem& problem, compute::command_queue& /*queue*/, const row& row) {
+          return prepare_launches(described, run.launches, parameters_of(described, row),
+                                  static_cast<case_problem&>(problem).arrays(), *row.device);
+        }};
+    add_implementation(std::move(implementation));
+  }
+}
+
+}  // namespace
+
+std::vector<flag> load(const std::vector<std::string>& words, suite_options& options) {
+  const auto last_value_of = [&](const char* flag) {
+    const std::vector<std::string> values = values_of_flag(words, flag);
+    return values.empty() ? "" : values.back();
+  };
+  const std::vector<std::string> given = values_of_flag(words, "case");
+  const std::string reference_device = last_value_of("reference_device");
+  // The registry points into these for as long as the program runs.
+  static std::deque<description> loaded;
+  if (!given.empty()) remove_all_operations();
+  for (const std::string& each : given) {
+    options.case_flags += " --case=" + shell_quote(each);
+    for (const std::filesystem::path& file : case_files_in(each)) {
+      if (std::ranges::any_of(
+              loaded, [&](const description& other) { return is_same_file(other.path, file); }))
+        continue;
+      const description& added = loaded.emplace_back(read_case(file, last_value_of("kernel_dir")));
+      if (const description& first = *std::ranges::find(loaded, added.name, &description::name);
+          &first != &added) {
+        throw usage_error(fmt::format("{} and {} are both named {}; give one a `name`",
+                                      shell_quote(first.path.string()), shell_quote(file.string()),
+                                      added.name));
+      }
+      register_case(added, reference_device);
+      options.case_files.insert(options.case_files.end(), added.files.begin(), added.files.end());
+    }
+  }
+  const auto set_reference_device = [&options](const std::string& choice) {
+    if (loaded.empty()) throw usage_error("--reference_device needs --case");
+    options.reference_device = choice;
+    options.case_flags += " --reference_device=" + shell_quote(choice);
+  };
+  return {{"case", "PATH",
+           "Run this case file, or all in this folder, and no other operation; may repeat",
+           [](const std::string&) {}},
+          {"reference_device", "CHOICE",
+           "Where the cases' reference kernels run, if not on --device", set_reference_device}};
+}
+
+void check_expressions(const suite_options& options) {
+  for (const operation_entry* operation : operations()) {
+    if (!operation->is_case()) continue;
+    for_each_axis_value({operation, nullptr, &no_type()}, options.axes,
+                        [](const row& row) { declare(row); });
+  }
+}
+
+}  // namespace clgauge::cases

@@ -1,0 +1,196 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cases/reading/parts.hpp"
+#include "support/quantities.hpp"
+
+namespace clgauge::cases {
+namespace {
+
+constexpr std::int64_t case_format = 1;
+
+/// Letters, digits and `_.-` stay, so that a row's name needs no quoting.
+std::string as_row_name(std::string text) {
+  const auto is_unfit = [](unsigned char each) {
+    return each > 127 || (std::isalnum(each) == 0 && each != '.' && each != '-');
+  };
+  std::ranges::replace_if(text, is_unfit, '_');
+  return text;
+}
+
+const std::string& checked_name(const entry& place, const std::string& name) {
+  if (!name.empty() && as_row_name(name) == name) return name;
+  place.refuse(
+      fmt::format("'{}' cannot be part of a row's name; use letters, digits and _.-", name));
+}
+
+bool is_constant(const entry& value) try {
+  return value.what != entry::kind::text || expression(value.text).names().empty();
+} catch (const expression_error&) {
+  return false;
+}
+
+axis_definition axis_from(const entry& declaration, bool may_be_text) {
+  expect_identifier(declaration);
+  if (is_suite_flag(declaration.key)) {
+    declaration.refuse(fmt::format(
+        "--{0} is one of the suites' own flags, so {0} needs another name", declaration.key));
+  }
+  const std::span<const entry> written = declaration.as_list();
+  if (written.empty()) declaration.refuse(declaration.key + " has no values");
+  if (written.size() > max_list_length)
+    declaration.refuse(fmt::format("a list may have {} values", max_list_length));
+  const bool is_text = may_be_text && !std::ranges::all_of(written, is_constant);
+  const std::string help = fmt::format("Of [{}]", may_be_text ? "tune" : "shape");
+  axis_definition axis = is_text
+                             ? text_axis(declaration.key, {}, help)
+                             : integer_axis(declaration.key, {}, help, INT64_MIN + 1, INT64_MAX);
+  if (is_text) {
+    // It becomes a word of the build options.
+    axis.refusal = [](const std::string& text) {
+      return as_row_name(text) == text ? "" : "expected letters, digits and _.-";
+    };
+  }
+  for (const entry& value : written) {
+    const std::string text = is_text && value.what == entry::kind::text
+                                 ? checked_name(value, value.text)
+                                 : std::to_string(scope().formula_of(value).whole({}));
+    if (std::ranges::count(axis.values, text) == 0) axis.values.push_back(text);
+  }
+  return axis;
+}
+
+/// A real number, or an expression over other names, is a name for that and no axis.
+bool is_derived(const entry& declaration) {
+  const double real = as_real(declaration.value);
+  return !is_constant(declaration) || real != std::trunc(real);
+}
+
+void read_parameters(const entry& root, scope& names, description& read) {
+  for (const entry& declaration : root.table_at("shape")) {
+    if (is_derived(declaration)) {
+      expect_identifier(declaration);
+      names.add_definition(declaration.key, {declaration});
+    } else {
+      read.shape.push_back(axis_from(declaration, false));
+      names.add_axis(declaration, true);
+    }
+  }
+  for (const entry& declaration : root.table_at("tune")) {
+    axis_definition& axis = read.tune.emplace_back(axis_from(declaration, true));
+    axis.runs_first_allowed = true;
+    names.add_axis(declaration, axis.is_integer);
+  }
+}
+
+void read_structs(const entry& root, scope& names) {
+  // In the order of the file, since one may have another as a field.
+  std::vector<std::pair<const entry*, bool>> structs;
+  for (const entry& fields : root.table_at("struct")) structs.emplace_back(&fields, false);
+  for (const entry& fields : root.table_at("packed_struct")) structs.emplace_back(&fields, true);
+  std::ranges::stable_sort(structs, {}, [](const auto& each) { return each.first->line; });
+  for (const auto& [fields, is_packed] : structs) names.add_struct(*fields, is_packed);
+}
+
+/// A reference that is no kernel. Returns false for any other.
+bool read_command_or_recording(const entry& reference, description& read) {
+  if (reference.what != entry::kind::table) return false;
+  if (const entry* command = reference.find("command")) {
+    reference.expect_keys({"command"});
+    if (command->what != entry::kind::list || command->items.empty()) {
+      command->refuse(R"(`command` is a list of words, such as ["python3", "reference.py"])");
+    }
+    for (const entry& word : command->items) {
+      read.reference_command.push_back(word.as_text());
+      read.files.push_back(read.path.parent_path() / word.text);
+    }
+  } else if (const entry* recording = reference.find("recording")) {
+    reference.expect_keys({"recording"});
+    recording->expect_keys({"device", "driver"});
+    read.recording = {recording->at("device").as_text(), recording->at("driver").as_text()};
+  } else if (reference.find("kernel") == nullptr) {
+    reference.expect_keys(
+        {"kernel", "command", "recording", "args", "global", "local", "source", "options"});
+  }
+  return !read.reference_command.empty() || read.recording;
+}
+
+void expect_one_reference(const description& read) {
+  const bool is_computed = !read.reference_launches.empty() || !read.reference_command.empty();
+  for (const data_description& data : read.data) {
+    if (!data.is_checked() || data.expected.has_value() != is_computed) continue;
+    throw usage_error(fmt::format(
+        "{}: {} {}", data.origin, data.name,
+        is_computed ? "has an `expected` file, and [reference] computes it too; keep one of them"
+                    : "has nothing to be checked against; give it an `expected` file, or add a "
+                      "[reference] with a `kernel` or a `command`"));
+  }
+}
+
+}  // namespace
+
+bool is_suite_flag(const std::string& name) {
+  constexpr std::array flags{"cache", "calls",      "case",           "device",   "dump",  "help",
+                             "input", "kernel_dir", "known_failures", "max_size", "once",  "seed",
+                             "sizes", "strict",     "summary",        "timeout",  "timer", "types",
+                             "v",     "version",    "worker"};
+  return std::ranges::count(flags, name) > 0;
+}
+
+bool description::depends_on_tuning(const formula& value) const {
+  return std::ranges::any_of(value.names(), [&](const std::string& used) {
+    return std::ranges::count(tune, used, &axis_definition::name) > 0;
+  });
+}
+
+description read_case(const std::filesystem::path& path, const std::filesystem::path& kernel_dir) {
+  const entry root = read_toml(path);
+  if (const entry* format = root.find("format");
+      format != nullptr && format->value != number(case_format)) {
+    format->refuse(fmt::format("this release reads only cases with format = {}", case_format));
+  }
+  root.expect_keys({"format", "name", "description", "source", "options", "defines", "link",
+                    "link_options", "where", "flops", "bytes", "shape", "tune", "struct",
+                    "packed_struct", "data", "reference", "run"});
+  if (root.find("format") == nullptr)
+    root.refuse(fmt::format("a case starts with format = {}", case_format));
+  description read;
+  read.path = read.files.emplace_back(path);
+  const entry* name = root.find("name");
+  read.name = name != nullptr ? checked_name(*name, name->as_text()) : as_row_name(path.stem());
+  read.summary = root.text_or("description", "");
+
+  scope names;
+  read_structs(root, names);
+  read_parameters(root, names, read);
+  read_data(root.at("data"), names, read);
+  for (const entry& declaration : root.table_at("shape")) {
+    if (is_derived(declaration))
+      read.derived.emplace(declaration.key, names.formula_of(declaration));
+  }
+  read.where = names.formulas_of(root.list_at("where"));
+  if (const entry* flops = root.find("flops")) read.flops = names.formula_of(*flops);
+  if (const entry* bytes = root.find("bytes")) read.bytes = names.formula_of(*bytes);
+
+  const std::filesystem::path sources = kernel_dir.empty() ? path.parent_path() : kernel_dir;
+  if (const entry* reference = root.find("reference")) {
+    read.reference_origin = reference->origin;
+    if (!read_command_or_recording(*reference, read)) {
+      read.reference_launches = read_launches(*reference, root, names, sources, read);
+    }
+  }
+  expect_one_reference(read);
+  const entry& runs = root.at("run");
+  if (runs.what != entry::kind::table || runs.items.empty() ||
+      runs.items[0].what == entry::kind::text) {
+    runs.refuse("a run needs a name, as in [run.tiled]");
+  }
+  for (const entry& run : runs.items) {
+    read.runs.push_back({checked_name(run, run.key), read_launches(run, root, names, sources, read),
+                         run.as_list()[0].truth_or("tune", true)});
+  }
+  return read;
+}
+
+}  // namespace clgauge::cases

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "cases/reading/parts.hpp"
+#include "engine/includes.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::cases {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Appends the unit that joins `sources`.
+void add_unit(const entry& sources, std::string options, const fs::path& folder,
+              program_source& program, description& read) {
+  std::vector<fs::path> include_folders = take_include_folders(options);
+  for (fs::path& each : include_folders) each = folder / each;
+  include_folders.push_back(folder);
+  const auto find = [&](const fs::path& includer, const std::string& name) {
+    std::optional<source_file> found = find_on_disk({includer.parent_path()}, name);
+    if (!found) found = find_on_disk(include_folders, name);
+    if (found) read.files.push_back(found->path);
+    return found;
+  };
+  program_source::unit& unit = program.units.emplace_back(program_source::unit{"", options});
+  bool has_open_includes = false;
+  if (sources.as_list().empty()) sources.refuse("`source` names no file");
+  for (const entry& source : sources.as_list()) {
+    const fs::path path = read.files.emplace_back(folder / source.as_text());
+    try {
+      const inlined_source inlined =
+          inline_includes({path, read_text_file(path, max_source_bytes)}, find, folder);
+      unit.text += inlined.text;
+      has_open_includes = has_open_includes || inlined.has_open_includes;
+    } catch (const usage_error& error) {
+      source.refuse(error.what());
+    }
+  }
+  if (!has_open_includes) return;
+  program.has_open_includes = true;
+  for (const fs::path& each : include_folders) {
+    const std::string whole = fs::absolute(each / ".").lexically_normal().string();
+    unit.options += whole.find(' ') == std::string::npos ? " -I " + whole : " -I \"" + whole + '"';
+  }
+}
+
+program_source program_from(const entry& launch, const entry& root, const fs::path& folder,
+                            description& read) {
+  const auto holder_of = [&](const char* key) {
+    return launch.find(key) != nullptr ? &launch : &root;
+  };
+  const entry& sources = holder_of("source")->at("source");
+  program_source program{{}, holder_of("link_options")->text_or("link_options", "")};
+  add_unit(sources, holder_of("options")->text_or("options", ""), folder, program, read);
+  program.file_name = sources.as_list().back().text;
+  for (const entry& unit : holder_of("link")->list_at("link")) {
+    unit.expect_keys({"source", "options"});
+    add_unit(unit.at("source"), unit.text_or("options", ""), folder, program, read);
+  }
+  return program;
+}
+
+define define_from(const entry& definition, const scope& names) {
+  expect_identifier(definition);
+  if (definition.what == entry::kind::table) {
+    definition.expect_keys({"text"});
+    return {definition.key, definition.at("text").as_text()};
+  }
+  const bool is_word =
+      definition.what == entry::kind::text &&
+      (definition.text.empty() || (is_identifier(definition.text) && !names.has(definition.text)));
+  if (is_word) return {definition.key, definition.text};
+  return {definition.key, names.formula_of(definition)};
+}
+
+/// Finds a misspelt name without a compiler. A name that the preprocessor may make is let through.
+void expect_kernel_in_source(const entry& name, const program_source& program) {
+  std::string text;
+  for (const program_source::unit& unit : program.units) text += unit.text + unit.options;
+  if (program.has_open_includes || text.find("##") != std::string::npos) return;
+  std::ranges::replace_if(
+      text, [](unsigned char each) { return std::isalnum(each) == 0 && each != '_'; }, ' ');
+  if ((" " + text + " ").find(" " + name.text + " ") != std::string::npos) return;
+  std::vector<std::string> words = split(text, ' ');
+  std::erase(words, "");
+  std::set<std::string> functions;
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    if (words[at - 1] == "void") functions.insert(words[at]);
+  }
+  name.refuse(fmt::format("{} has no kernel named {}{}", program.file_name, name.text,
+                          suggestion(name.text, {functions.begin(), functions.end()})));
+}
+
+std::vector<formula> per_dimension(const entry& launch, const char* key, const scope& names,
+                                   std::size_t dimensions) {
+  const std::span<const entry> sizes = launch.list_at(key);
+  if (!sizes.empty() && sizes.size() != dimensions) {
+    launch.at(key).refuse(
+        fmt::format("`{}` has {} dimensions, and `global` has {}", key, sizes.size(), dimensions));
+  }
+  return names.formulas_of(sizes);
+}
+
+}  // namespace
+
+std::vector<launch_description> read_launches(const entry& launches, const entry& root,
+                                              const scope& names, const fs::path& source_folder,
+                                              description& read) {
+  std::vector<launch_description> all;
+  if (launches.as_list().empty()) launches.refuse(launches.key + " has no launch");
+  for (const entry& written : launches.as_list()) {
+    written.expect_keys({"kernel", "args", "global", "local", "offset", "source", "options",
+                         "defines", "link", "link_options", "tune"});
+    launch_description& launch = all.emplace_back(
+        launch_description{written.origin, program_from(written, root, source_folder, read)});
+    for (const entry* holder : {&root, &written}) {
+      for (const entry& definition : holder->table_at("defines")) {
+        std::erase_if(launch.defines,
+                      [&](const define& each) { return each.name == definition.key; });
+        launch.defines.push_back(define_from(definition, names));
+      }
+    }
+    launch.kernel = written.at("kernel").as_text();
+    const bool may_be_renamed = std::ranges::any_of(launch.defines, [&](const define& each) {
+      const auto* text = std::get_if<std::string>(&each.value);
+      return text != nullptr && *text == launch.kernel;
+    });
+    if (!may_be_renamed) expect_kernel_in_source(written.at("kernel"), launch.program);
+    for (const entry& argument : written.at("args").as_list()) {
+      launch.arguments.push_back(read_argument(argument, names, read));
+    }
+    launch.global = names.formulas_of(written.at("global").as_list());
+    if (launch.global.empty() || launch.global.size() > 3)
+      written.at("global").refuse("`global` takes 1 to 3 sizes");
+    launch.local = per_dimension(written, "local", names, launch.global.size());
+    launch.offset = per_dimension(written, "offset", names, launch.global.size());
+  }
+  return all;
+}
+
+}  // namespace clgauge::cases

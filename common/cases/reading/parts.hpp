@@ -1,0 +1,24 @@
+#pragma once
+
+// The readers of a case's larger parts. Each adds to `read`, and throws usage_error.
+
+#include "cases/description.hpp"
+#include "cases/reading/scope.hpp"
+
+namespace clgauge::cases {
+
+/// Also defines `NAME.size` for each entry.
+void read_data(const entry& table, scope& names, description& read);
+
+/// The launches of a [run.NAME] or of [reference]. What they do not say themselves of their
+/// program, they take from `root`.
+std::vector<launch_description> read_launches(const entry& launches, const entry& root,
+                                              const scope& names,
+                                              const std::filesystem::path& source_folder,
+                                              description& read);
+
+/// One item of `args`.
+argument_description read_argument(const entry& argument, const scope& names,
+                                   const description& read);
+
+}  // namespace clgauge::cases

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
+namespace clgauge {
+
+/// Makes an array an OpenCL image, whose elements are its pixels, row by row and slice by slice.
+struct image_layout {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  std::size_t depth = 0;  ///< Zero for a 2-D image.
+
+  /// Such as CL_UNORM_INT8. It follows from the elements, unless they are 8- or 16-bit integers.
+  cl_channel_type channel_type = 0;
+
+  /// By default CL_R, CL_RG or CL_RGBA, for elements of 1, 2 or 4 lanes.
+  cl_channel_order channel_order = 0;
+
+  std::size_t pixels() const { return width * height * std::max<std::size_t>(depth, 1); }
+};
+
+/// For default values. With `{}` in a template, GCC 12 calls a constructor that it never emits.
+inline constexpr std::optional<image_layout> no_image;
+
+}  // namespace clgauge
