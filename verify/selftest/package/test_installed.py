@@ -76,7 +76,7 @@ def test_a_project_without_a_build_type_is_optimised(prefix, tmp_path):
 
 
 def test_the_tutorial_shows_the_example_as_it_is():
-    tutorial = (ROOT / "docs/tutorial.md").read_text()
+    tutorial = (ROOT / "docs/tutorial-cpp.md").read_text()
     for name in ("saxpy.cpp", "saxpy.cl"):
         assert (EXAMPLE / name).read_text() in tutorial
     assert len((EXAMPLE / "saxpy.cpp").read_text().splitlines()) <= 30
