@@ -8,6 +8,7 @@
 
 #include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
+#include "engine/kernel_info.hpp"
 #include "support/text.hpp"
 
 namespace clgauge {
@@ -17,7 +18,9 @@ void show_warnings(const std::string& build_log) {
   std::string shown;
   std::istringstream lines(build_log);
   for (std::string line; std::getline(lines, line);) {
-    // NVIDIA's compiler says this of every kernel.
+    // These are the registers and spills that NVIDIA's compiler was asked for.
+    if (line.starts_with("ptxas") && line.find("warning") == std::string::npos) continue;
+    // It says this of every kernel.
     if (line.find("so overriding noinline attribute") == std::string::npos) shown += line + "\n";
   }
   // Some drivers fill the log with notes on their progress.
@@ -25,13 +28,14 @@ void show_warnings(const std::string& build_log) {
   std::fprintf(stderr, "%s\n", std::string(trim(shown)).c_str());
 }
 
-compute::program build_program(const program_source& source, const compute::context& context) {
+compute::program build_program(const program_source& source, device& device) {
+  const compute::context& context = device.context();
   std::vector<compute::program> parts;
   for (const program_source::unit& unit : source.units) {
     compute::program& part =
         parts.emplace_back(compute::program::create_with_source(unit.text, context));
     // Arguments are checked against the declarations that this keeps.
-    const std::string options = unit.options + source.tuning_options + " -cl-kernel-arg-info";
+    const std::string options = unit.options + source.tuning_options + " -cl-kernel-arg-info" + options_for_kernel_info(device);
     source.units.size() == 1 ? part.build(options) : part.compile(options);
     show_warnings(part.build_log());
   }
@@ -77,7 +81,8 @@ compute::program device::program(const program_source& source) {
   if (known != programs_.end()) {
     programs_.splice(programs_.begin(), programs_, known);
   } else {
-    programs_.emplace_front(source, build_program(source, context()));
+    programs_.emplace_front(source, build_program(source, *this));
+    note_program(*this, programs_.front().second, source);
     if (programs_.size() > most_kept) programs_.pop_back();
   }
   return programs_.front().second;

@@ -15,22 +15,20 @@
 namespace clgauge {
 namespace {
 
-bool makes_driver_read_files(const compiled_text& text) {
-  static const row_pattern include_line("(^|\n)[ \t]*#[ \t]*include");
-  static const row_pattern include_option("(^| )--?include");
-  return include_line.matches(text.source) || include_option.matches(text.options);
-}
-
 struct own_program {
   compute::program program;  ///< Retained, so that no other program can get its address.
-  std::vector<compiled_text> texts;
+  program_source source;
   std::optional<std::string> verbose_log{};
 
-  /// Empty unless the texts are all of its sources.
+  /// Empty if the driver may read further sources.
   std::string hash() const {
-    if (std::ranges::any_of(texts, makes_driver_read_files)) return "";
-    std::vector<std::string> parts;
-    for (const auto& [source, options] : texts) parts.insert(parts.end(), {source, options});
+    static const row_pattern include_option("(^| )--?(include|imacros)");
+    if (source.has_open_includes) return "";
+    std::vector<std::string> parts{source.tuning_options, source.link_options};
+    for (const auto& [text, options] : source.units) {
+      if (include_option.matches(options)) return "";
+      parts.insert(parts.end(), {text, options});
+    }
     return stable_hash(parts);
   }
 };
@@ -58,13 +56,11 @@ std::filesystem::path saved_log_path(const device& device, const own_program& bu
          stable_hash({device.info().name(), device.info().driver_version(), built.hash()});
 }
 
-std::string log_of_uncached_build(device& device, const compiled_text& text) {
-  // A macro would not do, since the driver also looks the compiled PTX up in its cache.
-  const std::string unique_kernel =
+std::string log_of_uncached_build(device& device, program_source source) {
+  // A macro would not do, since the driver may also look the compiled PTX up in its cache.
+  source.units.front().text +=
       fmt::format("\n__kernel void clgauge_uncached_{}(void) {{}}\n", std::random_device()());
-  return compute::program::build_with_source(text.source + unique_kernel, device.context(),
-                                             text.options + options_for_kernel_info(device))
-      .build_log();
+  return device.program(source).build_log();
 }
 
 std::string find_verbose_log(device& device, const own_program& built) {
@@ -74,8 +70,8 @@ std::string find_verbose_log(device& device, const own_program& built) {
   try {
     if (log.find(entry_heading) == std::string::npos) {
       if (std::filesystem::exists(saved)) return read_text_file(saved, max_log_bytes);
-      if (built.texts.size() > 1) return "";  // It was linked from several units.
-      log = log_of_uncached_build(device, built.texts[0]);
+      if (built.source.units.size() > 1) return "";  // It was linked from several units.
+      log = log_of_uncached_build(device, built.source);
     }
     if (saved.empty()) return log;
     std::filesystem::create_directories(saved.parent_path());
@@ -128,6 +124,7 @@ model::kernel_info describe_kernel(device& device, const compute::kernel& kernel
       .spilled_bytes = spills_on_intel(device, kernel)};
   own_program* built = own_program_of(device, kernel);
   if (built != nullptr && !options_for_kernel_info(device).empty()) {
+    const compute::program retained = built->program;  // A further build lets unused ones go.
     if (!built->verbose_log) built->verbose_log = find_verbose_log(device, *built);
     read_verbose_log(*built->verbose_log, info);
   }
@@ -141,13 +138,13 @@ std::string options_for_kernel_info(const device& device) {
 }
 
 void note_program(device& device, const compute::program& program,
-                  const std::vector<compiled_text>& texts) {
+                  const program_source& source) {
   auto& programs = device.shared<own_programs>().by_handle;
   // A search builds thousands, so those that have no other owner are let go.
   std::erase_if(programs, [](const auto& entry) {
     return entry.second.program.template get_info<cl_uint>(CL_PROGRAM_REFERENCE_COUNT) == 1;
   });
-  programs.insert_or_assign(program.get(), own_program{program, texts});
+  programs.insert_or_assign(program.get(), own_program{program, source});
 }
 
 std::vector<model::kernel_info> describe_kernels(device& device,

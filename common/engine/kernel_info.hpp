@@ -14,15 +14,9 @@ namespace clgauge {
 /// To be appended to a program's options, so that its build log gives registers and spills.
 std::string options_for_kernel_info(const device& device);
 
-/// One of the texts that a program was compiled from.
-struct compiled_text {
-  std::string source;
-  std::string options;
-};
-
 /// Tells a program that the harness has built from those that a library builds by itself.
 void note_program(device& device, const compute::program& program,
-                  const std::vector<compiled_text>& texts);
+                  const program_source& source);
 
 /// In the order of `kernels`, without repeats. It may have to compile their programs again.
 std::vector<model::kernel_info> describe_kernels(device& device,

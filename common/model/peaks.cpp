@@ -6,10 +6,6 @@ namespace {
 /// A launch that explains less of a call's time than this is not what holds the call back.
 constexpr double least_share_of_launch = 0.1;
 
-bool uses_float64(const row& row) {
-  return row.uses_float64 || row.type == "float64" || row.type == "complex128";
-}
-
 bool has_limit(const row& row) {
   return row.data_path != "host" && (row.flops > 0 || (row.bytes > 0 && !row.may_fit_in_cache));
 }
@@ -20,7 +16,7 @@ void needed_peaks::add(const row& row) {
   if (!has_limit(row)) return;
   device = true;
   link |= row.data_path == "link";
-  float64 |= row.flops > 0 && uses_float64(row);
+  float64 |= row.flops > 0 && row.uses_float64;
 }
 
 std::optional<limit> limit_of(const row& row, double seconds, const peaks& peaks) {
@@ -34,7 +30,7 @@ std::optional<limit> limit_of(const row& row, double seconds, const peaks& peaks
   if (row.flops == 0) return by_bandwidth;
 
   const double flops_per_second =
-      uses_float64(row) ? peaks.float64_flops_per_second : peaks.float32_flops_per_second;
+      row.uses_float64 ? peaks.float64_flops_per_second : peaks.float32_flops_per_second;
   if (flops_per_second == 0) return std::nullopt;
   const double computing_seconds = row.flops / flops_per_second;
   const double launch = peaks.launch_seconds;

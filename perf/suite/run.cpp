@@ -29,6 +29,14 @@ std::vector<std::size_t> order_of_turns(std::size_t rows, const library_options&
   return turns;
 }
 
+/// The probe runs before the rows, while the device's memory is free, and only if some row can be
+/// set against a peak.
+model::peaks peaks_for_rows(worker::supervisor& supervisor) {
+  model::needed_peaks needed;
+  for (const model::row& row : supervisor.hello().rows) needed.add(row);
+  return needed.device ? supervisor.measure_peaks(needed) : model::peaks{};
+}
+
 /// One result for each row. `on_result` gets each as it ends, and returns whether to go on.
 std::vector<model::result> benchmark_rows(
     worker::supervisor& supervisor, const library_options& library, const model::peaks& peaks,
@@ -92,7 +100,7 @@ int run_supervised(const options& options, const std::vector<std::string>& words
   }
   expect_rows(options, suite);
   json context = context_of_run(suite.context, library);
-  const model::peaks peaks;
+  const model::peaks peaks = library.lists_tests ? model::peaks{} : peaks_for_rows(supervisor);
   context["peaks"] = peaks;
   console console(options, suite, excused);
   console.print_start(peaks);

@@ -155,6 +155,7 @@ void plan::add_row(const row& row, model::row description) {
   description.bytes = finite(problem->bytes());
   description.items = static_cast<double>(row.n);
   description.flops = finite(problem->flops());
+  description.uses_float64 = std::ranges::any_of(arguments, &footprint::needs_fp64);
   description.data_path = data_path(where, arguments);
   description.may_fit_in_cache = options_.cache == "warm" && working_set <= cache_bytes &&
                                  (description.data_path != "link" || room_.shares_host_memory);

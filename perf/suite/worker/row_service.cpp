@@ -9,6 +9,7 @@
 #include "engine/kernel_info.hpp"
 #include "engine/measurement.hpp"
 #include "suite/worker/fixture.hpp"
+#include "suite/worker/peaks.hpp"
 #include "suite/worker/plan.hpp"
 #include "support/errors.hpp"
 
@@ -40,6 +41,7 @@ class row_service : public worker::service {
     const std::string verb = request.at("do");
     if (verb == "benchmark") return benchmark(request);
     if (verb == "open") return open(request);
+    if (verb == "peaks") return peaks(request);
     if (!open_row_) throw std::logic_error("no row is open");
     if (verb == "time") return time(request.at("calls"), request.at("seconds"));
     if (verb != "close")
@@ -70,6 +72,11 @@ class row_service : public worker::service {
   json facts_of_open_row() {
     return {{"bytes", runner_.problem().bytes()},
             {"source_hash", source_hash(plan_->chosen_device(), runner_.launched_kernels())}};
+  }
+
+  json peaks(const json& request) {
+    const model::needed_peaks needed{true, request.at("link"), request.at("float64")};
+    return measure_peaks(plan_->chosen_device(), needed, options_.timer);
   }
 
   /// A row that this suite has listed keeps the seed of this suite's own flags.

@@ -236,3 +236,20 @@ def test_svg_writes_the_plots_alone(report):
         "sum-int32-time.svg",
     ]
     assert {"100 GB/s", "80%"} <= set(Plot(Path("a/b/overview-device.svg").read_text()).words)
+
+
+@pytest.mark.parametrize("aggregates_only", ["false", "true"])
+def test_the_limit_agrees_with_perf_suite(report, aggregates_only):
+    suite = Path(os.environ.get("CLGAUGE_BUILD_DIR", SCRIPT.parents[1] / "build")) / "perf_suite"
+    if not suite.exists():
+        pytest.skip(f"{suite} is not built")
+    flags = "--benchmark_filter=zero_fill/(boost|std) --types=int32 --sizes=4K --cache=cold"
+    flags += " --benchmark_repetitions=3 --benchmark_min_time=0.001 --benchmark_out=run.json"
+    flags += f" --benchmark_report_aggregates_only={aggregates_only}"
+    console = subprocess.check_output([suite, *flags.split()], text=True)
+    rate = re.search(r"Peaks: memory (\S+)", console)[1]
+    share = re.search(r"(\S+) of the memory limit", console)[1]
+    page = report("run.json").page
+    assert f"Measured peak {rate} GB/s" in page.text.replace(",", "")
+    assert f"GB/s {share}" in page.text
+    assert json.loads(Path("run.json").read_text())["context"]["device"] in page.text
