@@ -52,7 +52,7 @@ def size_axis(panel: Panel) -> XAxis:
 
     # Several axes have no common scale, so the shapes stand side by side, from small to large.
     def label_of(row: Row) -> str:
-        return "×".join(str(row.shape.get(axis, "-")) for axis in axes)
+        return "×".join(count(row.shape[axis]) if axis in row.shape else "-" for axis in axes)
 
     labels = list(dict.fromkeys(map(label_of, sorted(panel.rows, key=lambda row: row.size))))
     ticks = [(float(index), shortened(label, 23)) for index, label in enumerate(labels)]
