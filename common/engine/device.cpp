@@ -35,7 +35,8 @@ compute::program build_program(const program_source& source, device& device) {
     compute::program& part =
         parts.emplace_back(compute::program::create_with_source(unit.text, context));
     // Arguments are checked against the declarations that this keeps.
-    const std::string options = unit.options + source.tuning_options + " -cl-kernel-arg-info" + options_for_kernel_info(device);
+    const std::string options = unit.options + source.tuning_options + " -cl-kernel-arg-info" +
+                                options_for_kernel_info(device);
     source.units.size() == 1 ? part.build(options) : part.compile(options);
     show_warnings(part.build_log());
   }

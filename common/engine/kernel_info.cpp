@@ -22,11 +22,13 @@ struct own_program {
 
   /// Empty if the driver may read further sources.
   std::string hash() const {
+    // A text that was given to `device::program` as it is has not been searched for includes.
+    static const row_pattern include_line("(^|\n)[ \t]*#[ \t]*include");
     static const row_pattern include_option("(^| )--?(include|imacros)");
     if (source.has_open_includes) return "";
     std::vector<std::string> parts{source.tuning_options, source.link_options};
     for (const auto& [text, options] : source.units) {
-      if (include_option.matches(options)) return "";
+      if (include_line.matches(text) || include_option.matches(options)) return "";
       parts.insert(parts.end(), {text, options});
     }
     return stable_hash(parts);
@@ -137,8 +139,7 @@ std::string options_for_kernel_info(const device& device) {
   return device.info().supports_extension("cl_nv_compiler_options") ? " -cl-nv-verbose" : "";
 }
 
-void note_program(device& device, const compute::program& program,
-                  const program_source& source) {
+void note_program(device& device, const compute::program& program, const program_source& source) {
   auto& programs = device.shared<own_programs>().by_handle;
   // A search builds thousands, so those that have no other owner are let go.
   std::erase_if(programs, [](const auto& entry) {

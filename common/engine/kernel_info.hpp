@@ -15,8 +15,7 @@ namespace clgauge {
 std::string options_for_kernel_info(const device& device);
 
 /// Tells a program that the harness has built from those that a library builds by itself.
-void note_program(device& device, const compute::program& program,
-                  const program_source& source);
+void note_program(device& device, const compute::program& program, const program_source& source);
 
 /// In the order of `kernels`, without repeats. It may have to compile their programs again.
 std::vector<model::kernel_info> describe_kernels(device& device,

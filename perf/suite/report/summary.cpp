@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "support/text.hpp"
 
@@ -106,13 +107,14 @@ std::string speeds(const comparison& rows, unit shown) {
 std::string table_of(const std::vector<comparison>& comparisons, unit shown) {
   if (comparisons.empty()) return "";
   std::size_t width = 0;
-  std::string against;
+  std::set<std::string> baselines;
   for (const comparison& rows : comparisons) {
     width = std::max(width, rows[0]->row.problem.size());
-    if (const result* baseline = fastest_with(model::role::baseline, rows)) {
-      against = fmt::format(" (speed against {})", baseline->row.implementation);
-    }
+    const result* baseline = fastest_with(model::role::baseline, rows);
+    if (baseline != nullptr && rows.size() > 1) baselines.insert(baseline->row.implementation);
   }
+  const std::string against =
+      baselines.empty() ? "" : fmt::format(" (speed against {})", fmt::join(baselines, " or "));
   std::string text = fmt::format("\n{} by implementation{}\n",
                                  shown == unit::gigaflops ? "GFLOP/s" : "GB/s", against);
   for (const comparison& rows : comparisons) {
