@@ -2,9 +2,10 @@
 
 #include "image_blur.h"
 
-__kernel void blur_plain(__read_only image2d_t from, sampler_t nearest, __write_only image2d_t to) {
+__kernel void blur_plain(__read_only image2d_t from, sampler_t nearest,
+                         __write_only image2d_t to, int2 size) {
   const int2 at = (int2)(get_global_id(0), get_global_id(1));
-  if (any(at >= get_image_dim(to))) return;
+  if (at.x >= size.x || at.y >= size.y) return;
   float4 sum = 0;
   for (int dy = -1; dy <= 1; ++dy) {
     for (int dx = -1; dx <= 1; ++dx) {
@@ -17,9 +18,9 @@ __kernel void blur_plain(__read_only image2d_t from, sampler_t nearest, __write_
 // A linear sampler averages the four pixels around a corner. The pixel's own four corners together
 // give the same weights as above, in four reads instead of nine.
 __kernel void blur_bilinear(__read_only image2d_t from, sampler_t linear,
-                            __write_only image2d_t to) {
+                            __write_only image2d_t to, int2 size) {
   const int2 at = (int2)(get_global_id(0), get_global_id(1));
-  if (any(at >= get_image_dim(to))) return;
+  if (at.x >= size.x || at.y >= size.y) return;
   const float2 corner = convert_float2(at);
   const float4 sum = read_imagef(from, linear, corner) +
                      read_imagef(from, linear, corner + (float2)(1, 0)) +

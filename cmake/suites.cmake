@@ -6,8 +6,8 @@ function(clgauge_default_optimisation variable)
 endfunction()
 
 # clgauge_embed_kernels(TARGET FILE.cl...)
-# Gives TARGET the header "saxpy.cl.hpp", which defines `saxpy_cl`, for each "saxpy.cl". The files that
-# a kernel includes are embedded with it, from beside it or from TARGET's include directories.
+# Gives TARGET the header "saxpy.cl.hpp", which defines `saxpy_cl`, for each "saxpy.cl". The files
+# that a kernel includes are embedded too, from beside it or from TARGET's include directories.
 function(clgauge_embed_kernels target)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_kernel.cmake)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels)

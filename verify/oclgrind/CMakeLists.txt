@@ -31,6 +31,13 @@ set_tests_properties(oclgrind_finds_a_read_past_the_end PROPERTIES
   LABELS oclgrind PASS_REGULAR_EXPRESSION "Oclgrind reports:.*Invalid read"
   DISABLED $<NOT:$<BOOL:${CLGAUGE_OCLGRIND}>> ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
 
+add_test(NAME oclgrind_example_cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run
+  $<TARGET_FILE:verify_suite> --gtest_brief=1 --case=${PROJECT_SOURCE_DIR}/cases --calls=1
+  --max_size=300 --n=17 --counters=3 --height=3 --loads=50 --reads=3)
+set_tests_properties(oclgrind_example_cases PROPERTIES
+  LABELS oclgrind FAIL_REGULAR_EXPRESSION "${nothing_passed}"
+  DISABLED $<NOT:$<BOOL:${CLGAUGE_OCLGRIND}>> ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+
 add_oclgrind_test(kernel *.kernel_* QUICK --sizes=1,33 THOROUGH --sizes=1,33,300)
 
 # 4500 elements are more than two tiles, and the last is a partial one.

@@ -24,3 +24,7 @@ foreach(strategy gpu gpu_single_pass)
   set_tests_properties(verify_suite_${strategy} PROPERTIES
     LABELS device COST 80 FAIL_REGULAR_EXPRESSION "${nothing_passed}")
 endforeach()
+
+add_test(NAME example_cases COMMAND verify_suite --gtest_brief=1 --case=${PROJECT_SOURCE_DIR}/cases
+  ${CLGAUGE_VERIFY_FLAGS})
+set_tests_properties(example_cases PROPERTIES LABELS device FAIL_REGULAR_EXPRESSION "${nothing_passed}")

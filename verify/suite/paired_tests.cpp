@@ -94,8 +94,9 @@ std::vector<test_case> shapes_for(const row& start, const options& options) {
     std::vector<row> rows = at_edge_shapes(usual, options.suite.axes);
     rows.push_back(usual);
     for (const row& each : rows) {
-      if (declare(each)->size() <= options.max_size && names.insert(each.name()).second)
-        shapes.push_back({each});
+      const bool is_too_large =
+          !start.operation->has_fixed_shape && declare(each)->size() > options.max_size;
+      if (!is_too_large && names.insert(each.name()).second) shapes.push_back({each});
     }
   });
   return shapes;
@@ -144,6 +145,7 @@ std::vector<device_test> device_tests(const options& options) {
                        return cases_for(start, options);
                      }});
   }
+  if (operations().front()->is_case()) return tests;  // The others are tests of operations.
   for (const test_source source : test_sources()) source(options, tests);
   return tests;
 }

@@ -35,13 +35,15 @@ void expect_kind(const entry& value, entry::kind wanted, const char* name) {
 std::string suggestion(const std::string& word, const std::vector<std::string>& choices) {
   if (choices.empty()) return "";
   const std::string typed = lower_case(word.substr(0, 100));
+  // A word that starts alike, as "out" and "output" do, is near however long the rest is.
   const auto distance = [&](const std::string& each) {
-    return edits_between(typed, lower_case(each));
+    const std::string choice = lower_case(each);
+    const bool starts_alike = std::min(typed.size(), choice.size()) > 2 &&
+                              (choice.starts_with(typed) || typed.starts_with(choice));
+    return starts_alike ? 1 : edits_between(typed, choice);
   };
   const std::string nearest = std::ranges::min(choices, {}, distance);
-  const bool is_shortened = nearest.size() > 2 && typed.starts_with(nearest.substr(0, 3));
-  if (distance(nearest) <= (typed.size() + 1) / 2 || is_shortened)
-    return "; did you mean " + nearest + "?";
+  if (distance(nearest) <= (typed.size() + 1) / 2) return "; did you mean " + nearest + "?";
   return fmt::format("; expected one of {}", fmt::join(choices, ", "));
 }
 

@@ -63,6 +63,22 @@ def test_the_package_names_neither_tree_nor_its_first_place(prefix):
             assert f"{place}/" not in file.read_text(), file
 
 
+def test_the_installed_cases_work(prefix):
+    case = prefix / "share/clgauge/cases/sparse_product.toml"
+    assert set(timed_rows(prefix / "bin/perf_suite", f"--case={case}")) == {
+        "sparse_product/lanes/LANES:4"
+    }
+
+
+def test_a_header_is_embedded_with_its_kernel(consumer, tmp_path):
+    command = [consumer / "features_verify", "--gtest_filter=blend.*", "--sizes=100", "--taps=3"]
+    for kernel in (Path(__file__).parent / "consumer").glob("*.cl"):
+        shutil.copy(kernel, tmp_path)
+    run(*command, f"--kernel_dir={tmp_path}")
+    (tmp_path / "start.h").write_text("#define START 1\n")
+    assert "is wrong" in run(*command, f"--kernel_dir={tmp_path}", status=1)
+
+
 def test_the_example_works(example):
     assert_example_works(example)
 
