@@ -6,6 +6,9 @@ set(programs perf_suite verify_suite perf_gate)
 # Libraries outside the system's folders, such as CUDA's, must still be found after installation.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs})
+set_target_properties(perf_record PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS perf_record)
+install(TARGETS clgauge_record_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
 install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
 install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge
   PATTERN __pycache__ EXCLUDE)

@@ -4,7 +4,6 @@
 
 #include "engine/command_watch.hpp"
 
-#include <CL/cl_icd.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,6 +13,8 @@
 #include <mutex>
 #include <tuple>
 #include <utility>
+
+#include "engine/enqueue_functions.hpp"
 
 namespace clgauge::command_watch {
 namespace {
@@ -112,11 +113,10 @@ struct queue_creation {
   }
 };
 
-/// Command buffers and vendors' own commands are enqueued through pointers that bypass the table.
 struct extension_lookup {
   static void* call(auto driver, cl_platform_id platform, const char* name) {
     void* function = driver(platform, name);
-    if (function == nullptr || !std::string_view(name).starts_with("clEnqueue")) return function;
+    if (function == nullptr || !enqueue_functions::bypasses_table(name)) return function;
     const std::scoped_lock lock(mutex);
     unseen_name = name;
     has_other_queues = true;
@@ -132,7 +132,7 @@ void replace(Result (*&function)(Parameters...)) {
 }
 
 template <class Kind, auto... Entries>
-void replace_all(cl_icd_dispatch& table) {
+void replace_all(cl_icd_dispatch& table, enqueue_functions::list<Entries...> /*entries*/ = {}) {
   (replace<Kind, Entries>(table.*Entries), ...);
 }
 
@@ -167,24 +167,17 @@ void install(cl_device_id device) {
   using icd = cl_icd_dispatch;
   icd& table = table_of(device);
   if (!make_writable(table)) return;
-  replace_all<kernel_launch, &icd::clEnqueueNDRangeKernel, &icd::clEnqueueTask>(table);
-  replace_all<work, &icd::clEnqueueNativeKernel, &icd::clEnqueueReadBuffer,
-              &icd::clEnqueueWriteBuffer, &icd::clEnqueueCopyBuffer, &icd::clEnqueueFillBuffer,
-              &icd::clEnqueueReadBufferRect, &icd::clEnqueueWriteBufferRect,
-              &icd::clEnqueueCopyBufferRect, &icd::clEnqueueReadImage, &icd::clEnqueueWriteImage,
-              &icd::clEnqueueCopyImage, &icd::clEnqueueFillImage, &icd::clEnqueueCopyImageToBuffer,
-              &icd::clEnqueueCopyBufferToImage, &icd::clEnqueueMapBuffer, &icd::clEnqueueMapImage,
-              &icd::clEnqueueUnmapMemObject, &icd::clEnqueueMigrateMemObjects,
-              &icd::clEnqueueAcquireGLObjects, &icd::clEnqueueReleaseGLObjects>(table);
+  replace_all<kernel_launch>(table, enqueue_functions::launches());
+  replace_all<work>(table, enqueue_functions::others_of_1_2());
   replace_all<synchronisation, &icd::clEnqueueMarkerWithWaitList,
               &icd::clEnqueueBarrierWithWaitList>(table);
   replace_all<queue_creation, &icd::clCreateCommandQueue>(table);
   replace_all<extension_lookup, &icd::clGetExtensionFunctionAddressForPlatform>(table);
   if (!has_version(device, "OpenCL 2.0")) return;
   replace_all<queue_creation, &icd::clCreateCommandQueueWithProperties>(table);
-  replace_all<work, &icd::clEnqueueSVMFree, &icd::clEnqueueSVMMemcpy, &icd::clEnqueueSVMMemFill,
-              &icd::clEnqueueSVMMap, &icd::clEnqueueSVMUnmap>(table);
-  if (has_version(device, "OpenCL 2.1")) replace_all<work, &icd::clEnqueueSVMMigrateMem>(table);
+  replace_all<work>(table, enqueue_functions::others_of_2_0());
+  if (has_version(device, "OpenCL 2.1"))
+    replace_all<work>(table, enqueue_functions::others_of_2_1());
 }
 
 std::uint64_t command_count() { return commands; }

@@ -23,41 +23,48 @@ std::vector<const element_type*> probed_types() {
   return types;
 }
 
-/// A kernel that tells the size of the type `name`, and which of `probed_types` it is.
-std::string probe_kernel(const std::string& name) {
+/// A kernel that tells the size of each of the types `names`, and which of `probed_types` it is.
+std::string probe_kernel(const std::vector<std::string>& names) {
   std::string text;
   for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
     text += fmt::format("\n#ifdef {0}\n#pragma OPENCL EXTENSION {0} : enable\n#endif", extension);
   }
-  text += fmt::format(
-      "\n__kernel void clgauge_type_probe(__global uint* clgauge_facts) {{\n"
-      "clgauge_facts[0] = sizeof({});\nclgauge_facts[1] = 0\n",
-      name);
-  std::size_t number = 0;
-  for (const element_type* type : probed_types()) {
-    const bool needs_fp16 = type->is_vector() && &type->scalar() == &type_of<half>();
-    text += fmt::format("#if {}\n+ {} * __builtin_types_compatible_p({}, {})\n#endif\n",
-                        type->needs_fp64 ? "defined cl_khr_fp64"
-                        : needs_fp16     ? "defined cl_khr_fp16"
-                                         : "1",
-                        ++number, name, type->opencl_name);
+  text += "\n__kernel void clgauge_type_probe(__global uint* clgauge_facts) {\n";
+  for (const std::string& name : names) {
+    text += fmt::format("*clgauge_facts++ = sizeof({});\n*clgauge_facts++ = 0\n", name);
+    std::size_t number = 0;
+    for (const element_type* type : probed_types()) {
+      const bool needs_fp16 = type->is_vector() && &type->scalar() == &type_of<half>();
+      text += fmt::format("#if {}\n+ {} * __builtin_types_compatible_p({}, {})\n#endif\n",
+                          type->needs_fp64 ? "defined cl_khr_fp64"
+                          : needs_fp16     ? "defined cl_khr_fp16"
+                                           : "1",
+                          ++number, name, type->opencl_name);
+    }
+    text += ";\n";
   }
-  return text + ";}\n";
+  return text + "}\n";
 }
 
-resolved_type ask_compiler(device& device, program_source program, const std::string& name) try {
-  program.units[0].text += probe_kernel(name);
+std::vector<resolved_type> ask_compiler(device& device, program_source program,
+                                        const std::vector<std::string>& names) try {
+  program.units[0].text += probe_kernel(names);
   program.units[0].options += " -w";
   compute::kernel probe = device.program(program).create_kernel("clgauge_type_probe");
-  std::array<cl_uint, 2> facts{};
-  const compute::buffer answer(device.context(), sizeof facts);
+  std::vector<std::array<cl_uint, 2>> facts(names.size());
+  const compute::buffer answer(device.context(), facts.size() * sizeof facts[0]);
   probe.set_arg(0, answer);
   device.queue().enqueue_1d_range_kernel(probe, 0, 1, 1);
-  device.queue().enqueue_read_buffer(answer, 0, sizeof facts, facts.data());
+  device.queue().enqueue_read_buffer(answer, 0, answer.size(), facts.data());
   const std::vector<const element_type*> types = probed_types();
-  return {facts[1] > 0 && facts[1] <= types.size() ? types[facts[1] - 1] : nullptr, facts[0]};
+  std::vector<resolved_type> resolved;
+  resolved.reserve(facts.size());
+  for (const auto& [size, number] : facts) {
+    resolved.push_back({number > 0 && number <= types.size() ? types[number - 1] : nullptr, size});
+  }
+  return resolved;
 } catch (const compute::opencl_error&) {
-  return {};  // The type is incomplete, or the compiler lacks the built-in function.
+  return {};  // A type is incomplete, or the compiler lacks the built-in function.
 }
 
 struct resolved_types {
@@ -105,13 +112,24 @@ const char* describe(parameter_kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+void resolve_types_together(device& device, const program_source& program,
+                            std::vector<std::string> names) {
+  auto& known = device.shared<resolved_types>().known;
+  std::erase_if(names, [&](const std::string& name) {
+    return name.empty() || name == "void" || opencl_type_named(name) != nullptr ||
+           known.contains({program.units, name});
+  });
+  if (names.empty()) return;
+  const std::vector<resolved_type> found = ask_compiler(device, program, names);
+  for (std::size_t index = 0; index < found.size(); ++index) {
+    known[{program.units, names[index]}] = found[index];
+  }
+}
+
 resolved_type resolve_type(device& device, const program_source& program, const std::string& name) {
   if (const element_type* type = opencl_type_named(name)) return {type, type->size};
-  if (name.empty() || name == "void") return {};
-  auto& known = device.shared<resolved_types>().known;
-  const auto key = std::pair(program.units, name);
-  if (!known.contains(key)) known[key] = ask_compiler(device, program, name);
-  return known[key];
+  resolve_types_together(device, program, {name});
+  return device.shared<resolved_types>().known[{program.units, name}];
 }
 
 }  // namespace clgauge

@@ -34,4 +34,8 @@ struct resolved_type {
 /// What a type's name means in `program`. For a typedef or a struct, that takes one more build.
 resolved_type resolve_type(device& device, const program_source& program, const std::string& name);
 
+/// Finds out in one build what `resolve_type` would need a build each for.
+void resolve_types_together(device& device, const program_source& program,
+                            std::vector<std::string> names);
+
 }  // namespace clgauge

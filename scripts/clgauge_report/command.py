@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from .formatting import NO_BYTES, printable
 from .output_files import write_files
+from .profile import is_profile, read_profiles
 from .result_files import BadFile, read_runs
 from .rows import grouped
 
@@ -52,7 +53,8 @@ def parse_arguments() -> argparse.Namespace:
         "results",
         nargs="+",
         metavar="RESULTS.json",
-        help="written by --benchmark_out or saved by perf_gate run; several overlay",
+        help="written by --benchmark_out or saved by perf_gate run; several overlay. Or the "
+        "profile.json of perf_record",
     )
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="the page (report.html, unless --svg is given)"
@@ -74,12 +76,25 @@ def refuse_to_overwrite_results(output: Path, results: Sequence[str]) -> None:
         raise UsageError(f"will not write the page over {output}, which names a result file")
 
 
+def report_profiles(arguments: argparse.Namespace) -> None:
+    if arguments.svg:
+        raise UsageError("a profile has no plots for --svg, only a page")
+    from .page import TEMPLATES
+
+    output = Path(arguments.output).expanduser()
+    refuse_to_overwrite_results(output, arguments.results)
+    profiles = read_profiles(arguments.results)
+    write_files({output: TEMPLATES.get_template("profile.html").render(profiles=profiles)})
+
+
 def report(arguments: argparse.Namespace) -> None:
     require_libraries(writes_page=bool(arguments.output))
     # Imported only now, since they need those libraries.
     from .grouping import Results
     from .plots import overview_plot, plots_of, run_rooflines
 
+    if is_profile(arguments.results[0]):
+        return report_profiles(arguments)
     results = Results(read_runs(arguments.results))
     panels = [panel for panels in results.operations.values() for panel in panels]
     plots = {panel: list(plots_of(panel, results.looks)) for panel in panels}

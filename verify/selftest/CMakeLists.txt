@@ -12,6 +12,7 @@ if(CLGAUGE_PROGRAMS)
   add_subdirectory(devices)
   add_subdirectory(package)
   add_subdirectory(tune)
+  add_subdirectory(record)
   # Users run its script on their own suites, so it lies outside this folder.
   add_subdirectory(../oclgrind oclgrind)
 endif()

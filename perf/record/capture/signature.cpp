@@ -1,0 +1,81 @@
+#include "record/capture/signature.hpp"
+
+#include "cases/description.hpp"
+#include "clgauge/opencl_errors.hpp"
+#include "engine/device_choice.hpp"
+#include "engine/kernel_parameters.hpp"
+#include "worker/serve.hpp"
+
+namespace clgauge::record {
+
+CLGAUGE_DEFINE_JSON(declared_parameter, kind, name, declaration, type_name, resolved_name,
+                    type_size)
+
+namespace {
+
+bool has_elements(const kernel_parameter& parameter) {
+  return parameter.kind == parameter_kind::buffer || parameter.kind == parameter_kind::value;
+}
+
+class signature_service : public worker::service {
+ public:
+  explicit signature_service(const std::string& device_name)
+      : device_(choose_device(device_name)) {}
+
+  worker::hello hello() override { return {}; }
+
+  json answer(const json& request) override try {
+    // As bytes, since a path need not be valid UTF-8.
+    const auto path = request.at("case").get<std::vector<char>>();
+    const cases::description read = cases::read_case({path.begin(), path.end()}, {});
+    const cases::launch_description& launch = read.runs.at(0).launches.at(0);
+    const compute::kernel kernel = device_.program(launch.program).create_kernel(launch.kernel);
+    std::vector<kernel_parameter> found;
+    std::vector<std::string> type_names;
+    for (std::size_t index = 0; index < kernel.arity(); ++index) {
+      const kernel_parameter& parameter = found.emplace_back(parameter_of(kernel, index));
+      if (has_elements(parameter)) type_names.push_back(parameter.type_name);
+    }
+    worker::report_progress();
+    resolve_types_together(device_, launch.program, type_names);
+    json parameters = json::array();
+    for (const kernel_parameter& parameter : found) {
+      worker::report_progress();
+      parameters.push_back(declared(parameter, launch.program));
+    }
+    return {{"parameters", parameters}};
+  } catch (const std::exception& error) {
+    throw model::row_error(model::status::device_error, clgauge::describe(error));
+  }
+
+ private:
+  declared_parameter declared(const kernel_parameter& parameter, const program_source& program) {
+    if (parameter.kind == parameter_kind::unknown) return {};
+    const resolved_type resolved = has_elements(parameter)
+                                       ? resolve_type(device_, program, parameter.type_name)
+                                       : resolved_type();
+    return {parameter.kind,
+            parameter.name,
+            parameter.declaration(),
+            parameter.type_name,
+            resolved.type == nullptr ? "" : resolved.type->opencl_name,
+            resolved.size};
+  }
+
+  device device_;
+};
+
+}  // namespace
+
+int serve_signatures(const std::string& device_name) {
+  return worker::serve([&] { return std::make_unique<signature_service>(device_name); });
+}
+
+std::vector<declared_parameter> signature_of(worker::supervisor& worker,
+                                             const std::filesystem::path& case_file) {
+  const std::string& path = case_file.native();
+  return worker.ask({{"do", "signature"}, {"case", std::vector(path.begin(), path.end())}})
+      .at("parameters");
+}
+
+}  // namespace clgauge::record

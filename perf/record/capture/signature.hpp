@@ -1,0 +1,33 @@
+#pragma once
+
+// What a kernel declares. Only its compiler knows, and the program's own builds must stay as they
+// are, so perf_record builds the kernel again in a worker of its own.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "clgauge/kernel.hpp"
+#include "worker/supervisor.hpp"
+
+namespace clgauge::record {
+
+struct declared_parameter {
+  parameter_kind kind = parameter_kind::unknown;
+  std::string name{};
+  std::string declaration{};
+
+  // Of the value, or of what the pointer points to.
+  std::string type_name{};
+  std::string resolved_name{};  ///< Of the scalar or vector type that it means, if it means one.
+  std::size_t type_size = 0;    ///< Zero if the compiler does not tell.
+};
+
+/// `perf_record --worker`, on the device of this name. Returns the exit status.
+int serve_signatures(const std::string& device_name);
+
+/// The parameters of the kernel that the case launches. Throws model::row_error.
+std::vector<declared_parameter> signature_of(worker::supervisor& worker,
+                                             const std::filesystem::path& case_file);
+
+}  // namespace clgauge::record

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <shared_mutex>
+
+#include "record/layer/kernels.hpp"
+#include "record/layer/live_handles.hpp"
+#include "record/layer/timeline.hpp"
+
+namespace clgauge::record::layer {
+
+/// All that the layer knows of this process.
+struct recorder {
+  explicit recorder(layer_settings chosen) : settings(std::move(chosen)) {}
+
+  const layer_settings settings;
+  journal_writer journal{settings.journals};
+  layer::store store{settings.store};
+  layer::timeline timeline{journal};
+  layer::programs programs{settings.captures ? &store : nullptr};
+  layer::kernels kernels{settings, journal, programs};
+
+  // Only snapshots need the rest.
+  live_handles<cl_mem> memories;
+  live_handles<cl_sampler> samplers;
+  live_handles<cl_command_queue> queues;
+  std::atomic<long> unset_user_events = 0;
+
+  /// Each enqueue shares it and a snapshot takes it alone, so that no other thread's commands
+  /// change the data meanwhile. A driver's callback may enqueue while a snapshot waits for that
+  /// driver, so both go ahead without it after `longest_pause`. Replaying finds any harm.
+  std::shared_timed_mutex enqueue_lock;
+  static constexpr std::chrono::seconds longest_pause{2};
+};
+
+/// Returns false, and records nothing, unless perf_record has started this program.
+bool start_recording();
+
+/// Never destroyed, since programs use OpenCL from their own destructors. A forked child gets a
+/// fresh one, because the parent's journal, locks and events are not its own.
+recorder& this_process();
+
+/// Collects the last times when the process exits. To be called once the driver is in use, so that
+/// this happens before the driver's own clean-up.
+void collect_at_exit();
+
+void note_failure(const std::exception& error);
+
+/// Runs `step` with the recorder. A failure becomes a note in the profile, and never reaches the
+/// program.
+void guarded(auto&& step) try { step(this_process()); } catch (const std::exception& error) {
+  note_failure(error);
+}
+
+}  // namespace clgauge::record::layer

@@ -1,0 +1,93 @@
+#include "record/layer/store.hpp"
+
+#define XXH_INLINE_ALL
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+#include <fstream>
+
+#include "record/layer/files.hpp"
+
+namespace clgauge::record::layer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Keeps other threads and processes out of a folder.
+class folder_lock {
+ public:
+  explicit folder_lock(const fs::path& folder) : folder_(folder, O_RDONLY) {
+    TEMP_FAILURE_RETRY(flock(folder_.descriptor(), LOCK_EX));
+  }
+  // Closing would not be enough if the program had forked meanwhile.
+  ~folder_lock() { flock(folder_.descriptor(), LOCK_UN); }
+
+ private:
+  open_file folder_;
+};
+
+std::uint64_t bytes_in(const fs::path& folder) {
+  std::uint64_t bytes = 0;
+  for (const auto& file : fs::directory_iterator(folder)) bytes += file.file_size();
+  return bytes;
+}
+
+void write_whole(const fs::path& path, std::string_view content) {
+  const fs::path draft = path.parent_path() / "draft";
+  const open_file file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  file.reserve(content.size());
+  while (!content.empty()) {
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(write(file.descriptor(), content.data(), content.size()));
+    if (count < 0) throw_file_error(errno);
+    content.remove_prefix(static_cast<std::size_t>(count));
+  }
+  fs::rename(draft, path);
+}
+
+}  // namespace
+
+std::string hash_of(std::string_view content) {
+  const XXH128_hash_t hash = XXH3_128bits(content.data(), content.size());
+  std::array<char, 33> text{};
+  std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+  return text.data();
+}
+
+std::uint64_t store::used_bytes() const {
+  const folder_lock lock(folder_);
+  return bytes_in(folder_);
+}
+
+bool store::add(const std::map<std::string, std::string_view>& contents,
+                std::uint64_t max_bytes) const {
+  const folder_lock lock(folder_);
+  auto missing = contents;
+  std::erase_if(missing, [&](const auto& file) { return fs::exists(folder_ / file.first); });
+  std::uint64_t bytes = bytes_in(folder_);
+  for (const auto& [name, content] : missing) bytes += content.size();
+  if (bytes > max_bytes && !missing.empty()) return false;
+  for (const auto& [name, content] : missing) write_whole(folder_ / name, content);
+  return true;
+}
+
+std::optional<std::string> store::find(const std::string& name) const {
+  return read_file(folder_ / name);
+}
+
+std::optional<std::string> read_file(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(path, error);
+  if (error) return std::nullopt;
+  std::string content(bytes, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(content.data(), std::ssize(content))) return std::nullopt;
+  return content;
+}
+
+}  // namespace clgauge::record::layer

@@ -1,0 +1,65 @@
+#include "record/options.hpp"
+
+#include <algorithm>
+
+#include "support/flags.hpp"
+#include "support/quantities.hpp"
+
+namespace clgauge::record {
+namespace {
+
+constexpr const char* usage_examples = R"(Usage: perf_record [OPTIONS] -- PROGRAM [ARGUMENT...]
+
+Examples:
+  perf_record -o cases -- python3 filter.py photo.png    # then: perf_suite --case=cases
+  perf_record --profile_only -- ./simulation --steps=1000
+
+Exit status: the program's; 2 if that is 0 and nothing could be recorded, or after an error.)";
+
+}  // namespace
+
+std::optional<options> parse_options(std::vector<std::string> words) {
+  using text = const std::string&;
+  options chosen;
+  const auto separator = std::ranges::find(words, "--");
+  const bool has_separator = separator != words.end();
+  if (has_separator) chosen.command.assign(separator + 1, words.end());
+  words.erase(separator, words.end());
+  std::ranges::replace(words, std::string("-o"), "--output");
+
+  const command_line line{
+      "perf_record",
+      "Runs an OpenCL program, ranks its kernels, and saves them as cases for perf_suite.",
+      usage_examples,
+      /*library_prefix=*/"--benchmark_",
+      {{"output", "FOLDER", "Also -o. A new or empty folder for the results (recording)",
+        [&](text value) { chosen.folder = value; }},
+       {"profile_only", "", "Write the profile and the trace, and capture no data",
+        [&](text) { chosen.is_profile_only = true; }},
+       {"max_bytes", "SIZE", "The most data and sources to save, such as 200M (1G)",
+        [&](text value) { chosen.max_bytes = parse_positive("--max_bytes", value, max_count); }},
+       {"coverage", "PERCENT", "Keep cases until they cover this share of the kernel time (99%)",
+        [&](text value) { chosen.coverage = parse_percent("--coverage", value); }},
+       {"kernels", "LIST", "Capture only the functions of these names",
+        [&](text value) { chosen.kernels = parse_list("--kernels", value); }},
+       {"timeout", "SECONDS", "Give up a replay that makes no progress for this long (120)",
+        [&](text value) { chosen.timeout_seconds = parse_seconds("--timeout", value); }}}};
+  const usage_error no_program("name the program after --, as in: perf_record -o cases -- ./app");
+  std::optional<std::vector<std::string>> others;
+  try {
+    others = line.parse(words);
+  } catch (const usage_error&) {
+    if (has_separator) throw;
+    throw usage_error(no_program);
+  }
+  if (!others) return std::nullopt;
+  if (!others->empty()) throw usage_error(others->front() + " is a flag of perf_suite");
+  if (chosen.command.empty()) throw usage_error(no_program);
+  if (chosen.folder.empty()) throw usage_error("-o needs the name of a folder");
+  if (chosen.coverage <= 0 || chosen.coverage > 1) {
+    throw usage_error("--coverage must be above 0% and at most 100%");
+  }
+  return chosen;
+}
+
+}  // namespace clgauge::record

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worker/supervisor.hpp"
+
+namespace clgauge::record {
+
+struct options {
+  std::vector<std::string> command;
+  std::string folder = "recording";
+  bool is_profile_only = false;
+  std::uint64_t max_bytes = std::uint64_t{1} << 30;
+  double coverage = 0.99;
+  std::vector<std::string> kernels{};
+  double timeout_seconds = worker::default_timeout_seconds;
+};
+
+/// Returns nothing once it has answered --help or --version. Throws usage_error.
+std::optional<options> parse_options(std::vector<std::string> words);
+
+}  // namespace clgauge::record

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "record/profile/profile.hpp"
+#include "record/profile/trace.hpp"
+
+namespace clgauge::record {
+
+/// Reads the journals of all processes into a profile and a trace, and deletes what it has read.
+class journal_reader {
+ public:
+  journal_reader(std::filesystem::path journals, profile& profile, trace& trace)
+      : folder_(std::move(journals)), profile_(profile), trace_(trace) {}
+
+  /// For use while the program runs. Reading takes a core from the program, so it is done only to
+  /// keep a long journal from filling the disk.
+  void read_backlog() { read(/*spared_segments=*/64); }
+
+  void read_all() { read(0); }
+
+ private:
+  struct queue {
+    device_profile* device;
+    trace::track track;
+  };
+  struct kernel {
+    kernel_entry entry;
+    kernel_profile* profile = nullptr;  ///< Set at its first use, so that unused ones take no name.
+    std::optional<work_size> last_size{};
+    std::string last_label{};
+  };
+  struct process {
+    unsigned next_segment = 0;
+    trace::track host{0, "host"};
+    std::set<device_profile*> devices{};
+    std::vector<queue> queues{};
+    std::vector<kernel> kernels{};
+  };
+
+  void read(unsigned spared_segments);
+  void read_segment(process& from, const std::filesystem::path& path);
+  void add_entry(process& from, entry_kind kind, const json& entry);
+  void add_command(process& from, const command_entry& command);
+  void add_host_step(process& from, const host_step_entry& step);
+  kernel_profile& profile_of(kernel& used);
+
+  std::filesystem::path folder_;
+  profile& profile_;
+  trace& trace_;
+  std::map<std::filesystem::path, process> processes_;
+  std::map<std::string, std::map<std::string, kernel_profile*>> by_function_and_program_;
+};
+
+}  // namespace clgauge::record

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "record/profile/profile.hpp"
+
+namespace clgauge::record {
+
+/// Kernels, transfers, builds and idle time, for the console.
+std::string profile_table(const profile& profile);
+
+/// The cases that were kept, the reason for each kernel without one, and the share covered.
+std::string cases_table(const profile& profile);
+
+/// The content of profile.json.
+std::string profile_document(const profile& profile);
+
+}  // namespace clgauge::record

@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "record/profile/reports.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::record {
+namespace {
+
+constexpr std::size_t most_kernel_lines = 25;
+
+std::size_t name_width(const profile& profile) {
+  std::size_t width = std::string_view("Transfer").size();
+  for (const kernel_profile& kernel : profile.kernels) width = std::max(width, kernel.name.size());
+  return width;
+}
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string sizes_of(const kernel_profile& kernel) {
+  const std::vector<work_size> sizes = kernel.sizes_by_time();
+  if (sizes.size() == 1) return describe(sizes.front());
+  return fmt::format("{} and {}{} more", describe(sizes.front()), sizes.size() - 1,
+                     sizes.size() == kernel_profile::most_sizes ? " or" : "");
+}
+
+}  // namespace
+
+std::string profile_table(const profile& profile) {
+  std::string table;
+  const std::size_t width = name_width(profile);
+  const auto add_line = [&](const auto& name, const auto&... cells) {
+    table += trim(fmt::format("{:<{}} {:>9} {:>9} {:>9} {:>9}  {}", name, width, cells...));
+    table += '\n';
+  };
+  const auto add_times = [&](const std::string& name, const durations& times, const auto&... rest) {
+    add_line(name, times.count(), format_seconds(times.total_seconds()),
+             format_seconds(times.median_seconds()), rest...);
+  };
+  add_line("Kernel", "Launches", "Total", "Median", "Share", "Work size: global / local");
+  for (const kernel_profile& kernel : profile.kernels | std::views::take(most_kernel_lines)) {
+    add_times(kernel.name, kernel.launches, percent(profile.share_of(kernel)), sizes_of(kernel));
+  }
+  if (profile.kernels.size() > most_kernel_lines) {
+    table +=
+        fmt::format("and {} more in profile.json\n", profile.kernels.size() - most_kernel_lines);
+  }
+  if (!profile.transfers.empty()) {
+    table += '\n';
+    add_line("Transfer", "Commands", "Total", "Median", "Bytes", "");
+  }
+  std::multimap<double, std::string, std::greater<>> by_time;
+  for (const auto& [name, transfer] : profile.transfers) {
+    by_time.emplace(transfer.commands.total_seconds(), name);
+  }
+  for (const auto& [seconds, name] : by_time) {
+    const auto& [commands, bytes] = profile.transfers.at(name);
+    add_times(name, commands, bytes == 0 ? "" : format_bytes(static_cast<double>(bytes)), "");
+  }
+  table += fmt::format(
+      "\nThe program ran for {}. Its {} took {}.\n", format_seconds(profile.wall_seconds),
+      counted(profile.builds.count(), "build"), format_seconds(profile.builds.total_seconds()));
+  for (const auto& [name, device] : profile.devices) {
+    if (device.busy.span_seconds() == 0) continue;
+    table += fmt::format("{} was idle for {} of the {} from its first command to its last.\n", name,
+                         format_seconds(device.busy.gap_seconds()),
+                         format_seconds(device.busy.span_seconds()));
+  }
+  if (profile.snapshot_seconds > 0) {
+    table +=
+        fmt::format("Saving launches held the program up for {}, which is not counted as idle.\n",
+                    format_seconds(profile.snapshot_seconds));
+  }
+  for (const std::string& note : profile.notes) table += note + '\n';
+  return table;
+}
+
+std::string cases_table(const profile& profile) {
+  std::string kept;
+  std::string missing;
+  std::size_t cases = 0;
+  const std::size_t width = name_width(profile);
+  const auto line = [&](const auto& name, const auto&... cells) {
+    return fmt::format("{:<{}} {:>9} {:>10} {:>9}  {}\n", name, width, cells...);
+  };
+  for (const kernel_profile& kernel : profile.kernels) {
+    const std::string share = percent(profile.share_of(kernel));
+    if (const auto& saved = kernel.saved) {
+      ++cases;
+      kept += line(kernel.name, share, format_seconds(saved->recorded_seconds),
+                   format_seconds(saved->replayed_seconds), saved->check);
+    } else {
+      missing += fmt::format("{:<{}} {:>9}  {}\n", kernel.name, width, share, kernel.why_no_case);
+    }
+  }
+  if (!kept.empty()) kept = line("Case", "Share", "In program", "Replayed", "Check") + kept + '\n';
+  if (!missing.empty()) {
+    missing = fmt::format("{:<{}} {:>9}  Reason\n{}\n", "No case", width, "Share", missing);
+  }
+  return fmt::format("{}{}{} cover{} {} of the kernel time.\n", kept, missing,
+                     counted(cases, "case"), cases == 1 ? "s" : "", percent(profile.coverage()));
+}
+
+}  // namespace clgauge::record

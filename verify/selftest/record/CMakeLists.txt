@@ -1,0 +1,12 @@
+add_executable(recorded_program recorded_program.cpp)
+target_compile_features(recorded_program PRIVATE cxx_std_20)
+target_compile_definitions(recorded_program PRIVATE CL_TARGET_OPENCL_VERSION=200
+  CL_USE_DEPRECATED_OPENCL_1_2_APIS KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
+target_link_libraries(recorded_program PRIVATE OpenCL::OpenCL Threads::Threads)
+
+foreach(name profile cases)
+  add_test(NAME record_${name}
+    COMMAND ${CLGAUGE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/test_record_${name}.py)
+  set_tests_properties(record_${name} PROPERTIES
+    LABELS harness ENVIRONMENT "CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endforeach()

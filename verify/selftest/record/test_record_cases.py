@@ -1,0 +1,158 @@
+"""The cases that perf_record saves, and its reasons for those that it does not."""
+
+import os
+import re
+import shutil
+import signal
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from programs import finish, run, start, strict_json
+from recording import FOLDER, PROGRAM, record
+
+EVERY_KERNEL = ["--coverage=100%"]
+
+
+def case(name, folder=FOLDER):
+    return tomllib.loads((folder / f"{name}.toml").read_text())
+
+
+def replay(folder):
+    """Each row's error, or None."""
+    quick = ["--benchmark_repetitions=1", "--benchmark_min_time=0.001"]
+    result = run("perf_suite", f"--case={folder}", "--benchmark_out=rows.json", *quick)
+    result.document = strict_json(Path("rows.json").read_text())
+    assert result.status == bool(result.errors)
+    return {name.removesuffix("/recorded"): result.errors.get(name) for name in result.rows}
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert re.search(old, text)
+    path.write_text(re.sub(old, new, text))
+
+
+def test_every_kind_of_argument_replays_from_a_moved_folder():
+    result = record(PROGRAM, "arguments", flags=EVERY_KERNEL)
+    assert result.stdout == run("recorded_program", "arguments").stdout
+    assert "4 cases cover 100.0% of the kernel time" in result.stderr
+    moved = Path("elsewhere/it's here")
+    moved.parent.mkdir()
+    FOLDER.rename(moved)
+    assert replay(moved) == dict.fromkeys(["aliases", "linked", "shrink", "values"])
+
+    values = case("values", moved)
+    assert values["options"] == "-D BIAS_HEADER=bias"
+    sources = sorted(os.listdir(moved / "sources/values"))
+    assert sources == ["bias.h", "factor.h", "kernel.cl", "real.h"]
+    launch = values["run"]["recorded"]
+    assert launch["args"][:3] == [*({"data": n, "cast": True} for n in ("in", "out")), {"local": 64}]
+    assert launch["args"][4:] == [[1, -2], {"bytes": "0000000000fcffff"}, {"null": True}]
+    assert (launch["global"], launch["local"], launch["offset"]) == ([128], [16], [64])
+    given, out = values["data"]["in"], values["data"]["out"]
+    assert (out["type"], out["role"], "role" in given) == ("float", "inout", False)
+    assert given["file"] == out["file"], "equal buffers are stored once"
+    assert ("tolerance" in out, out["tolerance_elsewhere"]["relative"]) == (False, 1e-4)
+
+    aliases = case("aliases", moved)
+    part = {"data": "whole", "offset": 2048, "size": 1024}
+    assert aliases["run"]["recorded"]["args"] == ["whole", "whole", part, "apart"]
+    assert (moved / aliases["data"]["apart"]["file"]).stat().st_size == 1024
+    assert "tolerance_elsewhere" not in aliases["data"]["whole"]
+
+    # A last bit fails here, but not on another device. A real error fails there too.
+    factor = moved / "sources/values/factor.h"
+    edit(factor, r"1\.1f", "1.10001f")
+    assert "elements differ" in replay(moved / "values.toml")["values"]
+    edit(moved / "values.toml", r'driver = "', 'driver = "older ')
+    assert replay(moved / "values.toml") == {"values": None}
+    edit(factor, r"1\.10001f", "1.11f")
+    assert "elements differ" in replay(moved / "values.toml")["values"]
+
+
+def test_the_case_is_a_typical_launch_that_changes_something():
+    record(PROGRAM, "warm_up")
+    launch = case("add")["run"]["recorded"]
+    assert (launch["args"], launch["global"]) == (["data", 2], [1 << 20])
+    assert len(os.listdir(FOLDER / "data")) == 2
+    assert sorted(os.listdir(FOLDER)) == ["add.toml", "data", "profile.json", "sources", "trace.json"]
+
+
+def test_results_that_vary_get_the_narrowest_check_or_no_case():
+    result = record(PROGRAM, "varying", flags=EVERY_KERNEL)
+    assert replay(FOLDER) == {"any_order": None, "rounding": None}
+    assert case("any_order")["data"]["out"]["any_order"]
+    rounding = case("rounding")["data"]
+    assert rounding["out"]["tolerance"]["relative"] == pytest.approx(1e-5)
+    assert rounding["exact"].keys() == {"type", "file", "role", "expected"}
+    assert result.kernels["arbitrary"]["why_no_case"].startswith("not reproducible")
+    assert result.profile["coverage"] == pytest.approx(1 - result.kernels["arbitrary"]["share"])
+    assert not (FOLDER / "sources/arbitrary").exists()
+
+
+def test_floats_are_found_in_plain_bytes_and_in_structs():
+    record(PROGRAM, "untyped")
+    untyped = case("untyped")
+    data = untyped["data"]
+    assert (data["floats"]["type"], data["pixels"]["type"]) == ("float", "uchar")
+    assert data["pixels"]["tolerance_elsewhere"] == {"absolute": 1}
+    assert (data["counts"]["type"], "tolerance_elsewhere" in data["counts"]) == ("int", False)
+    assert list(untyped["packed_struct"][data["pairs"]["type"]].values()) == ["uint", "float"]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "status"), [("threads", 0), ("forks", 0), ("killed", 128 + signal.SIGKILL)]
+)
+def test_threads_children_and_crashes_give_cases(scenario, status):
+    result = record(PROGRAM, scenario)
+    assert (result.status, result.profile["coverage"]) == (status, 1)
+    assert result.kernels["add"]["case"]["check"] == "exact"
+
+
+def test_a_binary_keeps_its_source_only_if_it_was_compiled_in_the_recording():
+    assert record(PROGRAM, "cached_binary").profile["coverage"] == 1
+    shutil.rmtree(FOLDER)
+    result = record(PROGRAM, "cached_binary")
+    assert (result.status, result.kernels["add"]["why_no_case"][:9]) == (2, "no source")
+
+
+@pytest.mark.parametrize(
+    ("words", "flags", "reason"),
+    [
+        (["shared_virtual_memory"], [], "shared virtual memory"),
+        (["user_event"], [], "user events"),
+        (["add", 3], ["--max_bytes=2000"], "--max_bytes"),
+        (["warm_up"], ["--max_bytes=100K"], "usual size, 1048576 / 16, was saved: too large"),
+        (["add", 3], ["--kernels=other"], "--kernels"),
+        (["empty_launches", 3, 3], [], "changed any data"),
+    ],
+)
+def test_a_kernel_without_a_case_has_a_reason(words, flags, reason):
+    result = record(PROGRAM, *words, flags=flags)
+    [kernel] = result.kernels.values()
+    assert reason in kernel["why_no_case"] and kernel["why_no_case"] in result.stderr
+    assert (result.status, result.profile["coverage"]) == (2, 0)
+    assert sorted(os.listdir(FOLDER)) == ["profile.json", "trace.json"]
+
+
+def test_an_interrupted_program_still_gives_its_cases():
+    process = start("perf_record", "--", PROGRAM, "pause")
+    process.stdout.readline()
+    process.terminate()
+    assert finish(process).status == 128 + signal.SIGTERM
+    assert replay(FOLDER) == {"add": None}
+
+
+def test_a_real_program():
+    pytest.importorskip("pyopencl")
+    script = """
+import numpy, pyopencl, pyopencl.array
+queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
+values = pyopencl.array.to_device(queue, numpy.arange(4096, dtype=numpy.float32))
+print((2 * values + 1).get().sum())
+"""
+    result = record(sys.executable, "-c", script, flags=EVERY_KERNEL)
+    assert (result.stdout, result.profile["coverage"]) == ("16777216.0\n", 1)
+    assert replay(FOLDER) == dict.fromkeys(result.kernels)

@@ -1,0 +1,167 @@
+"""What perf_record measures, and that the program does not notice it."""
+
+import itertools
+import os
+import re
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from programs import run
+from recording import FOLDER, PROGRAM, profile, record
+
+REPORT = Path(__file__).parents[3] / "scripts/report.py"
+
+
+def test_the_profile_counts_every_command():
+    result = profile(PROGRAM, "warm_up")
+    assert result.status == 0
+    assert sorted(os.listdir(FOLDER)) == ["profile.json", "trace.json"]
+    assert FOLDER.stat().st_mode & 0o777 == 0o700
+    add = result.kernels["add"]
+    sizes = [(size["global"], size["local"], size["count"]) for size in add["work_sizes"]]
+    assert sorted(sizes) == [([16], [16], 4), ([1048576], [16], 100)]
+    assert (add["count"], add["share"]) == (104, 1)
+    [read] = result.profile["transfers"]
+    assert (read["name"], read["count"], read["bytes"]) == ("read", 1, 4 << 20)
+    assert result.profile["builds"]["count"] == 1
+    assert "1048576 / 16 and 1 more" in result.stderr
+
+    slices = [event for event in result.trace if event["ph"] == "X"]
+    in_trace = sum(event["dur"] for event in slices if event["name"] == "add")
+    assert in_trace * 1e-6 == pytest.approx(add["total_seconds"])
+    [device] = result.profile["devices"]
+    busy = device["span_seconds"] - device["idle_seconds"]
+    assert busy == pytest.approx(add["total_seconds"] + read["total_seconds"])
+    # The device's clock is mapped onto the host's, by which builds are timed.
+    [build] = [event for event in slices if event["name"] == "build"]
+    assert build["ts"] < min(event["ts"] for event in slices if event is not build)
+    assert max(event["ts"] for event in slices) * 1e-6 < result.profile["wall_seconds"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--profile_only"]])
+def test_the_program_gets_the_drivers_answers(flags):
+    result = record(PROGRAM, "answers", flags=flags)
+    assert result.stdout == run("recorded_program", "answers").stdout
+    assert result.launches == {"add": 1}
+
+
+def test_streams_and_status_stay_the_programs_over_several_processes():
+    Path("input").write_text("typed\n")
+    with open("input") as stdin:
+        script = 'cat; "$0" add 2; cd /; "$0" add 3; exit 7'
+        result = profile("sh", "-c", script, PROGRAM, stdin=stdin)
+    assert (result.status, result.stdout) == (7, "typed\n33152\n33408\n")
+    assert (result.launches, result.profile["processes"]) == ({"add": 5}, 2)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "launches", "status"),
+    [("forks", 10, 0), ("unawaited", 1, 0), ("killed", 5, 128 + signal.SIGKILL)],
+)
+def test_each_launch_counts_once_however_a_process_ends(scenario, launches, status):
+    result = profile(PROGRAM, scenario)
+    assert (result.status, result.launches) == (status, {"add": launches})
+
+
+def test_each_queue_has_a_track_whose_slices_do_not_overlap():
+    result = profile(PROGRAM, "threads")
+    assert result.launches == {"add": 2000}
+    names = {e["tid"]: e["args"]["name"] for e in result.trace if e["name"] == "thread_name"}
+    launches = sorted((e["tid"], e["ts"], e["dur"]) for e in result.trace if e["name"] == "add")
+    assert len({names[track] for track, _, _ in launches}) == 4
+    for (track, begin, length), (next_track, next_begin, _) in itertools.pairwise(launches):
+        assert track != next_track or begin + length <= next_begin + 1e-6
+
+
+def test_a_long_run_is_counted_in_full_and_traced_in_part():
+    result = profile(PROGRAM, "empty_launches", 520_000, 1000)
+    assert result.launches == {"empty": 520_001}
+    assert (FOLDER / "trace.json").read_bytes().count(b'"ph":"X"') == 500_000
+    assert "only the first 500000" in result.stderr
+    [device] = result.profile["devices"]
+    busy = device["span_seconds"] - device["idle_seconds"]
+    assert busy == pytest.approx(result.kernels["empty"]["total_seconds"])
+
+
+def test_a_limit_on_file_sizes_does_not_end_the_program():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+
+    result = record(PROGRAM, "nothing", preexec_fn=limit)
+    assert (result.status, "could not write" in result.stderr) == (2, True)
+
+
+def test_a_loader_that_ignores_layers_is_bypassed_and_its_drivers_are_kept():
+    drivers = [path.read_text().strip() for path in Path("/etc/OpenCL/vendors").glob("pocl*.icd")]
+    if not drivers:
+        pytest.skip("this needs PoCL")
+    # Like the loader that comes with CUDA, this copy names OCL_ICD_FILENAMES and not OPENCL_LAYERS.
+    loader = re.search(r"libOpenCL\S* => (\S+)", subprocess.check_output(["ldd", PROGRAM], text=True))
+    code = Path(loader[1]).read_bytes().replace(b"OPENCL_LAYERS", b"SOMETHING_NEW")
+    Path("cuda").mkdir()
+    Path("cuda/libOpenCL.so.1").write_bytes(code + b"OCL_ICD_FILENAMES")
+    variables = {
+        "LD_LIBRARY_PATH": "cuda",
+        "OCL_ICD_FILENAMES": drivers[0],
+        "OCL_ICD_VENDORS": "cuda",
+    }
+    assert profile(PROGRAM, "add", 3, env=variables).launches == {"add": 3}
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "cause"),
+    [
+        (["true"], 2, "did not use OpenCL"),
+        (["false"], 1, "did not use OpenCL"),
+        ([PROGRAM, "nothing"], 2, "completed no command"),
+        (["./missing"], 127, "cannot start ./missing"),
+    ],
+)
+def test_an_empty_recording_is_no_success_and_leaves_no_folder(command, status, cause):
+    result = record(*command)
+    assert (result.status, cause in result.stderr, FOLDER.exists()) == (status, True, False)
+
+
+def test_an_existing_folder_is_left_alone():
+    FOLDER.mkdir(mode=0o755)
+    (FOLDER / "mine").touch()
+    result = record("touch", "ran")
+    assert (result.status, "never overwritten" in result.stderr) == (2, True)
+    assert (os.listdir(FOLDER), Path("ran").exists()) == (["mine"], False)
+    assert FOLDER.stat().st_mode & 0o777 == 0o755
+
+
+def test_any_folder_name_works():
+    name = os.fsdecode(b"a:b $LIB;\xff/new")
+    assert record(PROGRAM, "add", 1, flags=["-o", name]).status == 0
+    assert Path(name, "profile.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "name the program after --"),
+        (["true", "-x"], "name the program after --"),
+        (["--max_bytes=none", "--", "true"], "--max_bytes"),
+        (["--coverage=101%", "--", "true"], "--coverage"),
+        (["--benchmark_filter=a", "--", "true"], "flag of perf_suite"),
+    ],
+)
+def test_bad_flags(words, cause):
+    result = run("perf_record", *words)
+    assert (result.status, cause in result.stderr) == (2, True)
+
+
+def test_the_report_draws_a_profile_and_keeps_text_as_text():
+    profile("sh", "-c", '"$0" add 3', PROGRAM, "<script>")
+    subprocess.run([REPORT, FOLDER / "profile.json"], check=True)
+    page = Path("report.html").read_text()
+    assert "3 launches" in page and "256 / 16" in page and "width:100.00%" in page
+    assert "&lt;script&gt;" in page and "<script>" not in page
+
+    Path("bad.json").write_text('{"clgauge_profile": 1, "builds": {}, "command": 3}')
+    result = subprocess.run([REPORT, "bad.json"], capture_output=True, text=True)
+    assert (result.returncode, '"command" is not a list' in result.stderr) == (2, True)
