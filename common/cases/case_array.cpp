@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <functional>
-#include <numeric>
+#include <atomic>
 
 #include "engine/lanes.hpp"
 #include "support/quantities.hpp"
@@ -76,6 +75,25 @@ void fill_from_range(std::span<T> values, const data_source& source, T low, T hi
   });
 }
 
+/// Whether one of `count` lanes in a row has all bits set. It looks at them all, and so vectorises.
+template <class Bits>
+bool has_full_lane(const std::byte* lanes, std::size_t count) {
+  Bits is_found = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    Bits lane = 0;
+    std::memcpy(&lane, lanes + index * sizeof lane, sizeof lane);
+    is_found |= lane == std::numeric_limits<Bits>::max() ? 1 : 0;
+  }
+  return is_found != 0;
+}
+
+bool has_full_lane_of(const element_type& scalar, const std::byte* lanes, std::size_t count) {
+  return (scalar.size == 1   ? has_full_lane<uint8_t>
+          : scalar.size == 2 ? has_full_lane<uint16_t>
+          : scalar.size == 4 ? has_full_lane<uint32_t>
+                             : has_full_lane<uint64_t>)(lanes, count);
+}
+
 }  // namespace
 
 array_argument::role case_array::role_of(const data_description& data) {
@@ -119,6 +137,25 @@ void case_array::expect_size_of(const array_file& file) const {
 void case_array::set_checks(bool is_on_another_device) {
   tolerance = is_on_another_device ? tolerance_elsewhere_ : tolerance_here_;
   if (data_.is_in_any_order) any_order(0, size());
+}
+
+bool case_array::may_have_unwritten_lanes() const {
+  if (data_.role != data_role::output) return false;
+  const std::vector<field> fields = fields_of(type_);
+  const bool is_one_run = fields[0].count * fields[0].scalar->size == type_.size;
+  std::atomic<bool> is_found = false;
+  for_each_piece(size(), [&](std::size_t first, std::size_t last) {
+    // Without padding, all elements of the piece are one run of lanes.
+    const std::size_t step = is_one_run ? last - first : 1;
+    for (std::size_t index = first; index < last && !is_found; index += step) {
+      for (const field& run : fields) {
+        if (has_full_lane_of(*run.scalar, &all_expected()[index * type_.size + run.offset],
+                             step * run.count))
+          is_found = true;
+      }
+    }
+  });
+  return is_found;
 }
 
 void case_array::adopt(std::byte* initial, std::byte* /*expected*/, const data_source& source) {

@@ -22,6 +22,9 @@ class case_array final : public array_argument {
   /// Throws usage_error unless the file has as many elements as this.
   void expect_size_of(const array_file& file) const;
 
+  /// Whether a lane of an expected output has all bits set, as `mark_output_unwritten` leaves it.
+  bool may_have_unwritten_lanes() const;
+
   using array_argument::all_expected;
   using array_argument::all_initial;
   using array_argument::expect_what_output_holds;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <boost/compute/exception/program_build_failure.hpp>
 #include <cstring>
 
@@ -11,7 +10,6 @@
 #include "cases/reference_command.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device_choice.hpp"
-#include "engine/lanes.hpp"
 #include "model/result.hpp"
 
 namespace clgauge::cases {
@@ -42,30 +40,6 @@ device& device_for_reference(const std::string& choice, device& timed) {
   // Never destroyed, since a driver may be gone by the time that static objects are.
   static auto* const other = new device(info);
   return *other;
-}
-
-/// Whether some lane has all of its bits set, as one does that the reference has not written.
-bool may_have_unwritten_lanes(const case_array& array) {
-  if (array.data().role != data_role::output) return false;
-  const std::span<const std::byte> bytes = array.all_expected();
-  const element_type& type = *array.data().type;
-  std::atomic<bool> is_found = false;
-  for_each_piece(array.size(), [&](std::size_t first, std::size_t last) {
-    for (const field& run : fields_of(type)) {
-      with_scalar_type(*run.scalar, [&, step = type.size]<class T>(T) {
-        constexpr std::array<unsigned char, 8> ones{255, 255, 255, 255, 255, 255, 255, 255};
-        bool has_one = false;
-        for (std::size_t lane = 0; lane < run.count; ++lane) {
-          const std::byte* start = bytes.data() + run.offset + lane * sizeof(T);
-          for (std::size_t index = first; index < last; ++index) {
-            has_one |= std::memcmp(start + index * step, ones.data(), sizeof(T)) == 0;
-          }
-        }
-        if (has_one) is_found = true;
-      });
-    }
-  });
-  return is_found;
 }
 
 bool holds_only_nan(const case_array& array) {
@@ -177,7 +151,7 @@ void case_problem::run_reference_kernels() try {
   launch();
   for (case_array& array : arrays_) array.expect_what_output_holds();
   check_inputs();
-  if (std::ranges::none_of(arrays_, may_have_unwritten_lanes)) return;
+  if (std::ranges::none_of(arrays_, &case_array::may_have_unwritten_lanes)) return;
   // Only a second run, on other poison, tells a value with all bits set from one that was not
   // written.
   preset_outputs(preset::poison);

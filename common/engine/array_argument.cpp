@@ -168,7 +168,7 @@ void array_argument::mark_output_unwritten() {
 
 void array_argument::expect_what_output_holds() {
   if (role_ == role::input) return;
-  if (is_checked() && size_ > 0) timed_->read(block::guard_bytes, all_expected());
+  block_checker{*device_, *timed_, type_, {}}.copy_to(all_expected());
   expect_intact_guards();
 }
 

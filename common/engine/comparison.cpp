@@ -211,10 +211,21 @@ void block_checker::write_preset(preset values, std::size_t first, bytes_view ex
 }
 
 void block_checker::set_all_bits(std::size_t bytes) const {
-  for_each_window(*this, block::guard_bytes, bytes, block::access::overwrite,
-                  [](std::size_t /*at*/, std::span<std::byte> window) {
-                    tabulate(window, [](std::size_t) { return std::byte{0xFF}; });
-                  });
+  const auto fill = [](std::size_t /*at*/, std::span<std::byte> window) {
+    for_each_piece(window.size(), [&](std::size_t from, std::size_t to) {
+      std::memset(&window[from], 0xFF, to - from);
+    });
+  };
+  for_each_window(*this, block::guard_bytes, bytes, block::access::overwrite, fill);
+}
+
+void block_checker::copy_to(std::span<std::byte> copy) const {
+  const auto take = [&](std::size_t at, std::span<std::byte> window) {
+    for_each_piece(window.size(), [&](std::size_t from, std::size_t to) {
+      std::memcpy(&copy[at + from], &window[from], to - from);
+    });
+  };
+  for_each_window(*this, block::guard_bytes, copy.size(), block::access::read, take);
 }
 
 void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt) {

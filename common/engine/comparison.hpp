@@ -27,6 +27,9 @@ struct block_checker {
 
   /// Makes the first `bytes` of the elements NaN, or -1.
   void set_all_bits(std::size_t bytes) const;
+
+  /// Reads the first elements, on all cores.
+  void copy_to(std::span<std::byte> copy) const;
 };
 
 /// Bytes that no kernel writes by chance, and that are NaN as floats, so that a stray read shows.
