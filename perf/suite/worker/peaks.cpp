@@ -33,19 +33,23 @@ constexpr cl_uint steps_per_round = 16;
 /// How the kernels' work is cut up.
 struct layout {
   explicit layout(const device& device)
-      : is_cpu(device.is_cpu()),
-        group(is_cpu ? 1
-                     : std::bit_floor(std::min<std::size_t>(
-                           {256, device.info().max_work_group_size(),
-                            device.info().get_info<CL_DEVICE_MAX_WORK_ITEM_SIZES>()[0]}))),
-        words(is_cpu ? 16 : 4),
-        steps(is_cpu ? 4096 : 32) {}
+      : is_cpu(device.is_cpu()), words(is_cpu ? 16 : 4), steps(is_cpu ? 4096 : 32) {}
 
   bool is_cpu;
-  std::size_t group;  ///< Work-items in a work-group.
-  cl_uint words;      ///< In a vector of the bandwidth kernels.
-  cl_uint steps;      ///< The vectors that one of their work-items covers.
+  cl_uint words;  ///< In a vector of the bandwidth kernels.
+  cl_uint steps;  ///< The vectors that one of their work-items covers.
 };
+
+/// A work-group size that all of `kernels` can run with.
+cl_uint group_size(const device& device, std::initializer_list<compute::kernel> kernels) {
+  const compute::device& info = device.info();
+  auto most = std::min<std::size_t>(device.is_cpu() ? 1 : 256,
+                                    info.get_info<CL_DEVICE_MAX_WORK_ITEM_SIZES>()[0]);
+  for (const compute::kernel& kernel : kernels) {
+    most = std::min(most, kernel.get_work_group_info<std::size_t>(info, CL_KERNEL_WORK_GROUP_SIZE));
+  }
+  return static_cast<cl_uint>(std::bit_floor(most));
+}
 
 /// Both precisions fill the same registers, whatever a driver says of doubles.
 template <class Real>
@@ -150,10 +154,11 @@ double memory_bandwidth(device& device, const compute::program& program) {
   compute::kernel update = program.create_kernel("update_memory");
   read.set_args(memory, results.buffer());
   update.set_args(memory);
+  const cl_uint group = group_size(device, {write, read, update});
 
   cl_uint passes = 0;
   const auto time = [&](const compute::kernel& kernel) {
-    return seconds_of(device, [&] { launch(device, kernel, items, shape.group); });
+    return seconds_of(device, [&] { launch(device, kernel, items, group); });
   };
   const std::vector<double> times = repeat_for(0.1, [&] {
     // Each salt is two above the last, since the update has left the data one above it.
@@ -161,7 +166,6 @@ double memory_bandwidth(device& device, const compute::program& program) {
     // An update moves each byte twice.
     return std::min({time(write), time(read), time(update) / 2, time(read)});
   });
-  const auto group = static_cast<cl_uint>(shape.group);
   results.expect("memory", [&](cl_uint item) {
     const cl_uint first_index = item / group * group * shape.steps + item % group;
     const cl_uint indices = shape.steps * first_index + shape.steps * (shape.steps - 1) / 2 * group;
@@ -204,23 +208,24 @@ double link_bandwidth(device& device) {
 
 template <class Real>
 double flops_per_second(device& device, const compute::program& program) {
-  const layout shape(device);
+  compute::kernel kernel = program.create_kernel("multiply_add");
+  const cl_uint group = group_size(device, {kernel});
   const cl_uint lanes = lanes_of<Real>(device);
-  const std::size_t items = shape.group * device.info().compute_units() * (shape.is_cpu ? 128 : 32);
+  const std::size_t items =
+      std::size_t{group} * device.info().compute_units() * (device.is_cpu() ? 128 : 32);
   // Chains that started alike would be computed only once.
   std::vector<Real> starts(std::size_t{chains} * lanes);
   std::iota(starts.begin(), starts.end(), Real{0});
   const compute::buffer start_values(device.context(), starts.size() * sizeof(Real),
                                      CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, starts.data());
   sums results(device, items);
-  compute::kernel kernel = program.create_kernel("multiply_add");
 
   cl_uint launches = 0;
   cl_uint all_rounds = 0;
   cl_uint rounds = 16;
   const std::vector<double> times_per_round = repeat_for(0.04, [&] {
     kernel.set_args(results.buffer(), start_values, 1.0F, 1.0F, rounds);
-    const double seconds = seconds_of(device, [&] { launch(device, kernel, items, shape.group); });
+    const double seconds = seconds_of(device, [&] { launch(device, kernel, items, group); });
     const double per_round = seconds / rounds;
     ++launches;
     all_rounds += rounds;
@@ -232,7 +237,7 @@ double flops_per_second(device& device, const compute::program& program) {
   });
   const auto count = static_cast<cl_uint>(starts.size());
   results.expect("arithmetic", [&](cl_uint item) {
-    const auto place = static_cast<cl_uint>(item % shape.group);
+    const auto place = item % group;
     return launches * (count * (count - 1) / 2 + count * place) +
            count * steps_per_round * all_rounds;
   });

@@ -5,7 +5,7 @@ import statistics
 from pathlib import Path
 
 import pytest
-from programs import as_gpu, perf, run, with_fault
+from programs import BUILD, as_gpu, perf, run, with_fault
 
 FMA = "^fma/kernel/"
 
@@ -57,6 +57,12 @@ def test_a_lone_row_is_set_against_the_probe_and_not_itself(env):
 def test_the_launch_is_timed_by_each_timer(timer):
     result = perf(FMA, "--types=float32", f"--timer={timer}", env=as_gpu())
     assert 0 < peaks_of(result)["launch_seconds"] < 1
+
+
+def test_the_probe_fits_a_device_with_small_work_groups():
+    env = as_gpu(SMALL_KERNEL_GROUP="100")
+    env["LD_PRELOAD"] += f":{BUILD / 'libclgauge_small_device.so'}"
+    assert peaks_of(perf(FMA, "--types=float32", env=env))["float32_flops_per_second"] > 0
 
 
 def test_no_probe_runs_unless_a_row_needs_it():
