@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "support/shell.hpp"
+
 namespace clgauge::gate {
 
 /// The lines that `git ARGUMENTS` prints in `folder`. Throws usage_error if it fails, and
@@ -15,18 +17,15 @@ std::vector<std::string> git(const std::filesystem::path& folder,
 class checkout {
  public:
   explicit checkout(const std::filesystem::path& repository);
-  ~checkout();
-  checkout(const checkout&) = delete;
-  checkout& operator=(const checkout&) = delete;
 
-  const std::filesystem::path& folder() const { return folder_; }
+  const std::filesystem::path& folder() const { return folder_.path(); }
 
   /// Checks `commit` out, and runs the shell command there with its output on stderr. What earlier
   /// builds made is kept. Returns whether the command succeeded.
   bool build(const std::string& commit, const std::string& command) const;
 
  private:
-  std::filesystem::path folder_;
+  temporary_folder folder_{"perf_gate"};
 };
 
 }  // namespace clgauge::gate
