@@ -8,6 +8,7 @@ import jinja2
 
 from . import canvas, formatting
 from .grouping import Panel, Results
+from .influence import searches_in
 from .plots import Plot
 from .rows import grouped
 
@@ -24,6 +25,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.globals.update(vars(formatting), anchor=anchor, canvas=canvas, Path=Path)
+TEMPLATES.globals["searches_in"] = searches_in
 TEMPLATES.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
 TEMPLATES.filters["in_table_order"] = lambda rows: sorted(
     rows, key=lambda row: (row.size, canvas.implementation_order(row.implementation))
