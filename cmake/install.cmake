@@ -2,7 +2,7 @@
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgauge)
 
-set(programs perf_suite verify_suite perf_gate)
+set(programs perf_suite verify_suite perf_gate perf_tune)
 # Libraries outside the system's folders, such as CUDA's, must still be found after installation.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs})

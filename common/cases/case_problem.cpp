@@ -8,6 +8,7 @@
 #include "cases/launch.hpp"
 #include "cases/parameters.hpp"
 #include "cases/reference_command.hpp"
+#include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device_choice.hpp"
 #include "model/result.hpp"
@@ -96,15 +97,21 @@ double case_problem::bytes() const {
 double case_problem::flops() const { return described_.flops ? amount(*described_.flops) : 0; }
 
 void case_problem::run_reference() {
-  if (!described_.reference_launches.empty()) {
-    run_reference_kernels();
-  } else {
-    set_checks();
+  set_checks();
+  const auto compute = [this] {
+    if (!described_.reference_launches.empty()) return run_reference_kernels();
     if (!described_.reference_command.empty())
       run_reference_command(described_, parameters_of(described_, row()), arrays_);
     for (case_array& array : arrays_) {
       if (array.data().expected) array.data().expected->read(array.all_expected().data());
     }
+  };
+  const bool is_computed =
+      !described_.reference_launches.empty() || !described_.reference_command.empty();
+  if (is_computed && !row().was_tuning_read) {
+    shared_reference::current().read_or_compute(arrays_, compute);
+  } else {
+    compute();
   }
   expect_reference_to_prove_something();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cases/work_groups.hpp"
 #include "clgauge/kernel.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/kernel_parameters.hpp"
@@ -165,6 +166,7 @@ call prepare_launches(const description& described, const std::vector<launch_des
   for (const launch_description& launch : launches) {
     kernels.push_back(prepare_launch(launch, program_for(described, launch, parameters), parameters,
                                      arrays, device));
+    apply_work_group_axes(described, launch, parameters, device, kernels.back());
   }
   return [kernels = std::move(kernels)] {
     for (const kernel& each : kernels) each();

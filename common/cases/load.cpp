@@ -8,6 +8,7 @@
 #include "cases/case_problem.hpp"
 #include "cases/launch.hpp"
 #include "cases/parameters.hpp"
+#include "cases/work_groups.hpp"
 #include "engine/sweep.hpp"
 #include "support/files.hpp"
 #include "support/quantities.hpp"
@@ -72,6 +73,7 @@ void register_case(const description& described, const std::string& reference_de
       if (run.is_tuned || !described.depends_on_tuning(condition))
         implementation.options.where.push_back(condition.text());
     }
+    add_work_group_axes(described, run, implementation.options);
     if (&run == described.runs.data() && described.runs.size() > 1)
       implementation.options.role = role::baseline;
     implementation.reference = kind_of_reference(described, run);

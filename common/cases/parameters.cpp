@@ -28,7 +28,7 @@ parameter_values parameters_of(const description& described, const row& row) {
   for (const auto* axes : {&row.operation_axes, &row.implementation_axes}) {
     for (const axis_value& value : *axes) values[value.axis->name] = value.text;
   }
-  if (row.implementation_axes.size() == described.tune.size()) return values;
+  if (row.implementation_axes.size() >= described.tune.size()) return values;
   const std::vector<parameter_values> allowed = first_tunings(described, row, 1);
   if (!allowed.empty()) return allowed[0];
   for (const axis_definition& axis : described.tune) values[axis.name] = axis.values.front();

@@ -50,11 +50,13 @@ void note_use(cl_command_queue queue, cl_event marker = nullptr) {
   has_other_queues = true;
 }
 
-bool is_complete(cl_event event) {
+cl_int status_of(cl_event event) {
   cl_int status = CL_QUEUED;
   clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  return status == CL_COMPLETE;
+  return status;
 }
+
+bool is_complete(cl_event event) { return status_of(event) == CL_COMPLETE; }
 
 bool release_if_abandoned(cl_command_queue queue) {
   if (is_finishing || used_queues.contains(queue)) return false;
@@ -216,6 +218,12 @@ cl_int finish_other_queues() {
 }
 
 void keep_events() { keeps_events = true; }
+
+bool awaits_start() {
+  const std::scoped_lock lock(mutex);
+  const auto next = std::ranges::find_if_not(events, is_complete);
+  return next != events.end() && status_of(*next) > CL_RUNNING;
+}
 
 std::vector<cl_event> take_events() {
   keeps_events = false;

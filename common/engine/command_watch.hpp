@@ -31,6 +31,9 @@ cl_int finish_other_queues();
 /// Gives each later command an event, until `take_events`.
 void keep_events();
 
+/// Whether the first of those commands that has not ended has not started either.
+bool awaits_start();
+
 /// The caller must release them.
 std::vector<cl_event> take_events();
 

@@ -20,8 +20,9 @@ constexpr double suspicious_speedup = 2;
 /// For fewer elements, an honest call may have nothing to do.
 constexpr std::size_t least_nontrivial_size = 64;
 
-double set_up(runner& runner, const row& row) {
+double set_up(runner& runner, const row& row, bool has_checked) {
   runner.open(row);
+  if (has_checked) return 0;
   const double seconds = runner.check_fresh_call();
   runner.problem().expect_meaningful_checks();
   if (runner.problem().size() >= least_nontrivial_size) runner.expect_work_in_call();
@@ -31,11 +32,15 @@ double set_up(runner& runner, const row& row) {
 }  // namespace
 
 measurement::measurement(runner& runner, const row& row, const std::string& timer,
-                         const std::string& cache)
-    : runner_(runner), first_call_seconds_(set_up(runner, row)), stopwatch_(runner, timer, cache) {}
+                         const std::string& cache, bool has_checked)
+    : runner_(runner),
+      first_call_seconds_(set_up(runner, row, has_checked)),
+      stopwatch_(runner, timer, cache),
+      has_called_(!has_checked) {}
 
 model::sample measurement::time(const burst_limits& limits) {
   model::sample burst = stopwatch_.time(limits);
+  has_called_ = true;
   fastest_call_seconds_ = std::min(fastest_call_seconds_, burst.seconds_per_call());
   fresh_call_seconds_.reset();
   if (std::exchange(is_poisoned_, false) && burst.calls == 1) fresh_call_seconds_ = burst.seconds;
@@ -50,7 +55,7 @@ model::sample measurement::time(const burst_limits& limits) {
 }
 
 void measurement::poison_for_last_call() {
-  runner_.check_outputs();
+  if (has_called_) runner_.check_outputs();
   runner_.preset_outputs(preset::poison);
   is_poisoned_ = true;
 }

@@ -11,8 +11,9 @@ namespace clgauge {
 /// Members throw as the runner's do.
 class measurement {
  public:
-  /// Sets `row` up and checks a first call.
-  measurement(runner& runner, const row& row, const std::string& timer, const std::string& cache);
+  /// Sets `row` up and checks a first call, unless this process `has_checked` the row before.
+  measurement(runner& runner, const row& row, const std::string& timer, const std::string& cache,
+              bool has_checked = false);
 
   /// It includes any kernel that the first call compiled.
   double first_call_seconds() const { return first_call_seconds_; }
@@ -38,6 +39,7 @@ class measurement {
   double first_call_seconds_;
   clgauge::stopwatch stopwatch_;
   double fastest_call_seconds_ = std::numeric_limits<double>::infinity();
+  bool has_called_;
   bool is_poisoned_ = false;
   std::optional<double> fresh_call_seconds_;  ///< Of the last burst, if that was one poisoned call.
 };

@@ -27,7 +27,8 @@ model::status status_after(const std::exception& error, const row& row) {
 
 }  // namespace
 
-void runner::open(const clgauge::row& row, const placement& where) {
+void runner::load(const clgauge::row& row, const placement& where) {
+  is_loaded_ = false;
   call_ = {};
   launched_kernels_.clear();
   row_ = row;
@@ -37,11 +38,16 @@ void runner::open(const clgauge::row& row, const placement& where) {
     problem_->generate_inputs();
     problem_->compute_reference();
   }
-  const implementation_entry& implementation = *row.implementation;
   queue_ = &row.device->queue();
   wait_ = where.device_side->wait;
   command_watch::set_awaited_queue(wait_ == opencl_memory.wait ? queue_->get() : nullptr);
   problem_->place(*row.device, where);
+  is_loaded_ = true;
+}
+
+void runner::open(const clgauge::row& row, const placement& where) {
+  load(row, where);
+  const implementation_entry& implementation = *row.implementation;
   call_ = implementation.prepare.at(row.operation->index_of(*row.type))(*problem_, *queue_, row_);
   wait();
   if (call_.before && !implementation.options.one_at_a_time) {
@@ -136,6 +142,14 @@ void runner::verify(const clgauge::row& row, int calls, const std::function<void
 
 std::map<std::string, double> runner::counters() const {
   return call_.counters ? call_.counters() : std::map<std::string, double>();
+}
+
+void runner::leave_out() {
+  // An earlier launch of the call may still run.
+  if (queue_ != nullptr) clFinish(queue_->get());
+  command_watch::finish_other_queues();
+  call_ = {};
+  if (!is_loaded_) problem_.reset();
 }
 
 model::row_error runner::give_up(const std::exception& error) {

@@ -18,6 +18,9 @@ class runner {
   /// Failing rows' data are saved under `dump_folder`, unless that is empty.
   explicit runner(std::filesystem::path dump_folder = {}) : dump_folder_(std::move(dump_folder)) {}
 
+  /// Makes the data and the reference and puts them in place, unless those of the last row serve.
+  void load(const clgauge::row& row) { load(row, *row.implementation->options.memory); }
+
   /// Makes the data and lets the implementation prepare.
   void open(const clgauge::row& row) { open(row, *row.implementation->options.memory); }
 
@@ -58,10 +61,15 @@ class runner {
   /// By the last `check_fresh_call`, whoever has built them.
   const std::vector<compute::kernel>& launched_kernels() const { return launched_kernels_; }
 
-  /// After any exception: saves the data if asked to, and drops them since they may be damaged.
+  /// After an exception that can have damaged nothing: the data stay for the next row.
+  void leave_out();
+
+  /// After any other exception: saves the data if asked to, and drops them since they may be
+  /// damaged.
   model::row_error give_up(const std::exception& error);
 
  private:
+  void load(const clgauge::row& row, const placement& where);
   void open(const clgauge::row& row, const placement& where);
   bool outputs_are_right();
 
@@ -72,6 +80,7 @@ class runner {
   std::vector<compute::kernel> launched_kernels_;
   compute::command_queue* queue_ = nullptr;
   void (*wait_)(compute::command_queue&) = nullptr;
+  bool is_loaded_ = false;
   bool needs_reset_ = false;
 };
 

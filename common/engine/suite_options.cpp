@@ -10,6 +10,7 @@
 #include <set>
 
 #include "clgauge/detail/registry.hpp"
+#include "engine/tuning_file.hpp"
 #include "support/files.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
@@ -188,6 +189,8 @@ std::vector<flag> suite_options::flags(const std::vector<flag>& own) {
        [this](text value) { dump_folder = writable_folder(value); }},
       {"kernel_dir", "FOLDER", "Read .cl files from there instead of the embedded copies",
        [this](text value) { kernel_dir = existing_folder(value); }},
+      {"tuning_file", "FILE", "Defaults for tuned rows, which perf_tune --fit has saved",
+       [](text value) { tuning_file::current() = tuning_file::read(value); }},
       {"timeout", "SECONDS", "Fail a row that makes no progress for this long (120)",
        [this](text value) { timeout_seconds = parse_seconds("--timeout", value); }}};
   all.insert(all.end(), own.begin(), own.end());
@@ -209,7 +212,8 @@ void suite_options::expect_not_an_input(const std::filesystem::path& output) con
                          is_same_file(output, kernel_dir / output.filename());
   const bool is_of_a_case =
       std::ranges::any_of(case_files, [&](const auto& file) { return is_same_file(output, file); });
-  if (is_kernel || is_of_a_case ||
+  const std::filesystem::path& fitted = tuning_file::current().path;
+  if (is_kernel || is_of_a_case || (!fitted.empty() && is_same_file(output, fitted)) ||
       (!known_failures_file.empty() && is_same_file(output, known_failures_file))) {
     throw usage_error(
         fmt::format("cannot write {}: this command reads it", shell_quote(output.string())));
@@ -221,7 +225,9 @@ known_failures suite_options::read_known_failures() const {
 }
 
 std::string suite_options::flags_to_reproduce() const {
-  return case_flags + (device_choice.empty() ? "" : " --device=" + shell_quote(device_choice)) +
+  const std::string fitted = tuning_file::current().path;
+  return case_flags + (fitted.empty() ? "" : " --tuning_file=" + shell_quote(fitted)) +
+         (device_choice.empty() ? "" : " --device=" + shell_quote(device_choice)) +
          (kernel_dir.empty() ? "" : " --kernel_dir=" + shell_quote(kernel_dir.string()));
 }
 

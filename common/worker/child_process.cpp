@@ -18,6 +18,7 @@
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "worker/interrupt.hpp"
+#include "worker/pause.hpp"
 #include "worker/protocol.hpp"
 
 namespace clgauge::worker {
@@ -60,6 +61,7 @@ child_process::child_process(const std::vector<std::string>& command) {
   std::array<int, 2> channel{};
   std::array<int, 2> errors{};
   const pid_t parent = getpid();
+  live_children children;
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) != 0 ||
       pipe2(errors.data(), O_CLOEXEC) != 0) {
     throw cannot_start(errno);
@@ -77,6 +79,7 @@ child_process::child_process(const std::vector<std::string>& command) {
     close(channel_);
     throw cannot_start(error);
   }
+  children.ids().insert(pid_);
 }
 
 child_process::~child_process() {
@@ -84,6 +87,7 @@ child_process::~child_process() {
   close(channel_);
   if (interrupt_signal() == 0) wait_for_end(2);
   kill(-pid_, SIGKILL);
+  live_children().ids().erase(pid_);
   // A process stuck inside a kernel driver survives SIGKILL, and must not take us with it.
   if (wait_for_end(10)) waitpid(pid_, nullptr, 0);
 }
@@ -93,14 +97,14 @@ void child_process::send_line(const std::string& line) const {
   send(channel_, (line + '\n').c_str(), line.size() + 1, MSG_NOSIGNAL);
 }
 
-std::string child_process::receive_line(double timeout_seconds) {
+std::string child_process::receive_line(const std::function<double()>& timeout) {
   constexpr std::size_t max_line_bytes = std::size_t{256} << 20;
   constexpr int poll_milliseconds = 100;
   double waited = 0;
   std::size_t end = received_.find('\n');
   while (end == std::string::npos) {
     if (interrupt_signal() != 0) throw interrupted();
-    if (waited > timeout_seconds) {
+    if (const double timeout_seconds = timeout(); waited > timeout_seconds) {
       give_up(fmt::format("timed out: no answer in {:.3g} s; see --timeout", timeout_seconds),
               model::status::hung);
     }
@@ -108,7 +112,7 @@ std::string child_process::receive_line(double timeout_seconds) {
     pollfd watched{channel_, POLLIN, 0};
     const bool readable = poll(&watched, 1, poll_milliseconds) > 0;
     // Time spent suspended, by Ctrl-Z for one, is not the child's.
-    waited += std::min(seconds_since(start), 1.0);
+    if (!is_paused(pid_)) waited += std::min(seconds_since(start), 1.0);
     if (!readable) {
       if (has_ended()) give_up(*ending_);  // A grandchild may be holding the socket open.
       continue;

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,8 +24,11 @@ class child_process {
 
   void send_line(const std::string& line) const;
 
-  /// Throws model::row_error if the child has crashed or hung, or `interrupted`.
-  std::string receive_line(double timeout_seconds);
+  /// Throws model::row_error if the child has crashed or hung, or `interrupted`. `timeout` gives
+  /// seconds, and is asked again as the wait goes on.
+  std::string receive_line(const std::function<double()>& timeout);
+
+  pid_t id() const { return pid_; }
 
  private:
   bool has_ended();

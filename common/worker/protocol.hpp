@@ -15,6 +15,19 @@
 //   {"do":"cases","test":INDEX}                  A test suite's cases; answers {"cases":[ROW...]}.
 //   {"do":"check","test":INDEX,"case":INDEX}     Runs one; see verify/suite/test_worker.hpp.
 //
+// With --tuning_worker as well, the hello lists `spaces` instead of rows, and a program that does
+// not compile leaves its row out. perf_tune splits `open` up, since its parts need different turns:
+//
+//   {"do":"load","description":ROW,              Makes the data and the reference, unless the last
+//    "reference_file":PATH}                      row's serve. A case's reference is read from that
+//                                                file, or else left there for other workers.
+//                                                Answers {"seconds_saved_for_others":S}.
+//   {"do":"compile","description":ROW}           Lets the implementation prepare. Answers {}.
+//   {"do":"reopen","description":ROW}            `open` without its checked call, for a row that
+//                                                this process has opened before. Answers {}.
+//   {"do":"time",...,"poisons":true}             Poisons the outputs first. If this is one call
+//                                                and the last, `close` needs none of its own.
+//
 // Any answer, the hello too, may be {"error":TEXT,"status":STATUS} instead. While it works on a
 // `benchmark` or a `check`, the worker sends {"progress":true} to show that it has not hung.
 // An answer with "replace_worker":true asks for a fresh process for the next request.
@@ -31,6 +44,7 @@ namespace clgauge::worker {
 
 inline constexpr int protocol_version = 1;
 inline constexpr const char* worker_flag = "--worker";
+inline constexpr const char* tuning_flag = "--tuning_worker";
 
 /// The file descriptor at which a worker finds its end of the socket.
 inline constexpr int channel_descriptor = 3;
@@ -43,6 +57,38 @@ struct left_out_row {
   std::string reason;
 };
 
+struct tuning_parameter {
+  std::string name;
+  std::vector<std::string> values;
+  bool is_integer = false;
+};
+
+/// An axis of an implementation, with the values to search.
+struct tuning_axis {
+  std::string name;
+  std::string flag;
+  bool is_integer = false;
+  std::string usual;  ///< Its first value.
+  bool hides_usual = false;
+  bool is_macro = false;           ///< The kernel gets it as a -D option.
+  bool may_change_result = false;  ///< Only its usual value is promised to be right.
+
+  /// One with the axis's own name; or settings, of which the axis's value lists those that differ
+  /// from their first value, as NAME=VALUE+NAME=VALUE.
+  std::vector<tuning_parameter> parameters;
+};
+
+/// The configurations of one implementation on one problem.
+struct tuning_space {
+  model::row start;  ///< The one that the suite would run. Its `reproduce` lacks the tuning.
+  std::vector<tuning_axis> axes;
+  std::vector<std::string> where;  ///< Expressions that a configuration must make true.
+  std::string fingerprint;         ///< Changes with the suite, or with any file that it reads.
+  bool is_on_cpu = false;
+  bool is_disturbed_by_host = false;  ///< Whether other work on the host would show in its times.
+  double worker_memory_share = 1;     ///< With the driver's and the compiler's own memory.
+};
+
 // NOLINTNEXTLINE(bugprone-exception-escape): it misreads the noexcept members of the JSON type.
 struct hello {
   int protocol = protocol_version;
@@ -50,11 +96,18 @@ struct hello {
   std::vector<model::row> rows{};  ///< Those that the suite's flags select and that can run.
   std::vector<left_out_row> left_out{};
 
+  // For perf_tune.
+  std::vector<tuning_space> spaces{};
+  std::vector<std::string> input_files{};  ///< Which it must not overwrite.
+
   /// `left_out` as results.
   std::vector<model::result> left_out_results() const;
 };
 
 CLGAUGE_DECLARE_JSON(left_out_row);
+CLGAUGE_DECLARE_JSON(tuning_parameter);
+CLGAUGE_DECLARE_JSON(tuning_axis);
+CLGAUGE_DECLARE_JSON(tuning_space);
 CLGAUGE_DECLARE_JSON(hello);
 
 }  // namespace clgauge::worker

@@ -41,12 +41,20 @@ supervisor::supervisor(std::vector<std::string> command, double timeout_seconds)
   command_.emplace_back(worker_flag);
   try {
     process_ = std::make_unique<child_process>(command_);
-    hello_ = receive_hello();
+    hello_ = std::make_shared<worker::hello>(receive_hello());
   } catch (const row_error& error) {
     const bool is_lost = error.status == status::crashed || error.status == status::hung;
     throw usage_error((is_lost ? "while looking for the device, " : "") +
                       std::string(error.what()));
   }
+}
+
+supervisor supervisor::another() const {
+  supervisor other;
+  other.command_ = command_;
+  other.timeout_seconds_ = timeout_seconds_;
+  other.hello_ = hello_;
+  return other;
 }
 
 void supervisor::launch_worker() try {
@@ -71,7 +79,7 @@ hello supervisor::receive_hello() {
 // Once a GPU is lost, the default device of a fresh process is the CPU.
 void supervisor::check_replacement() try {
   json context = receive_hello().context;
-  for (const auto& [key, value] : hello_.context.items()) {
+  for (const auto& [key, value] : hello_->context.items()) {
     if (context[key] == value) continue;
     throw usage_error(fmt::format("not run, since {} has changed from {} to {} during this run",
                                   key, json_text(value), json_text(context[key])));
@@ -80,9 +88,31 @@ void supervisor::check_replacement() try {
   throw row_error(status::device_error, error.what());
 }
 
+void supervisor::await_worker() try {
+  launch_worker();
+  if (is_hello_due_) check_replacement();
+} catch (const row_error&) {
+  stop_worker();
+  throw;
+}
+
+void supervisor::with_patience(std::function<double()> patience,
+                               const std::function<void()>& requests) try {
+  patience_ = std::move(patience);
+  requests();
+  patience_ = nullptr;
+} catch (...) {
+  patience_ = nullptr;
+  throw;
+}
+
 json supervisor::receive(double expected_seconds) {
+  const auto timeout = [&] {
+    const double usual = expected_seconds + timeout_seconds_;
+    return patience_ ? std::min(usual, patience_()) : usual;
+  };
   for (;;) {
-    json message = json::parse(process_->receive_line(expected_seconds + timeout_seconds_), nullptr,
+    json message = json::parse(process_->receive_line(timeout), nullptr,
                                /*allow_exceptions=*/false);
     if (!message.is_object()) throw not_a_suite();
     if (message.contains("error")) {
@@ -94,8 +124,7 @@ json supervisor::receive(double expected_seconds) {
 }
 
 json supervisor::ask(const json& request, double expected_seconds) try {
-  launch_worker();
-  if (is_hello_due_) check_replacement();
+  await_worker();
   process_->send_line(json_text(request));
   json answer = receive(expected_seconds);
   if (answer.contains("replace_worker")) stop_worker();
@@ -109,8 +138,9 @@ opened_row supervisor::open(const model::row& row) {
   return opened_row_in(ask({{"do", "open"}, {"row", row.name}, {"description", row}}));
 }
 
-model::sample supervisor::time(std::uint64_t max_calls, double max_seconds) {
-  const json request{{"do", "time"}, {"calls", max_calls}, {"seconds", max_seconds}};
+model::sample supervisor::time(std::uint64_t max_calls, double max_seconds, bool poisons) {
+  json request{{"do", "time"}, {"calls", max_calls}, {"seconds", max_seconds}};
+  if (poisons) request["poisons"] = true;
   auto sample = value_at<model::sample>(ask(request, max_seconds), nullptr);
   expect_time(sample);
   return sample;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,14 +26,18 @@ class supervisor {
   /// that fails. `timeout_seconds` is how long a worker may be silent when it is not timing calls.
   supervisor(std::vector<std::string> command, double timeout_seconds);
 
+  /// A supervisor of further workers of the same suite. It has started none yet.
+  supervisor another() const;
+
   /// Of the first worker. One that replaces it must have the same context.
-  const worker::hello& hello() const { return hello_; }
+  const worker::hello& hello() const { return *hello_; }
 
   /// Sets `row` up and checks a first call.
   opened_row open(const model::row& row);
 
-  /// Times calls of the open row until there are `max_calls`, or `max_seconds` have passed.
-  model::sample time(std::uint64_t max_calls, double max_seconds);
+  /// Times calls of the open row until there are `max_calls`, or `max_seconds` have passed. If
+  /// it `poisons` the outputs first and is a single call, a `close` right after needs no other.
+  model::sample time(std::uint64_t max_calls, double max_seconds, bool poisons = false);
 
   /// Verifies the open row. Its samples count only once this has returned.
   void close();
@@ -51,19 +56,32 @@ class supervisor {
   /// dies with the thread that started it, so call this before making requests from another thread.
   void launch_worker();
 
+  /// The same, and waits until it is ready for a request.
+  void await_worker();
+
+  /// Runs `requests`, in which a worker may be silent only for the seconds that `patience` gives,
+  /// if those are fewer than the timeout. `patience` is asked again as a wait goes on.
+  void with_patience(std::function<double()> patience, const std::function<void()>& requests);
+  double timeout_seconds() const { return timeout_seconds_; }
+
+  /// Needs a running worker.
+  pid_t process_id() const { return process_->id(); }
+
   /// Ends the worker. The next request starts a fresh one.
   void stop_worker() { process_.reset(); }
 
  private:
+  supervisor() = default;
   worker::hello receive_hello();
   void check_replacement();
   json receive(double expected_seconds);
 
   std::vector<std::string> command_;
-  double timeout_seconds_;
+  double timeout_seconds_ = 0;
+  std::function<double()> patience_;
   std::unique_ptr<child_process> process_;
   bool is_hello_due_ = false;
-  worker::hello hello_;
+  std::shared_ptr<const worker::hello> hello_;
 };
 
 /// The command that starts this program again with `arguments`.

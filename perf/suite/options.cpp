@@ -75,6 +75,7 @@ std::optional<options> parse_options(const std::string& program, std::vector<std
                                       example.implementation->name),
                           "--benchmark_", chosen.suite.flags(own)};
   std::erase(words, worker::worker_flag);
+  chosen.serves_tuner = std::erase(words, worker::tuning_flag) > 0;
   const auto library_flags = line.parse(words);
   if (!library_flags) return std::nullopt;
   chosen.library = initialize_library(program, *library_flags);

@@ -131,10 +131,11 @@ void expect_one_reference(const description& read) {
 }  // namespace
 
 bool is_suite_flag(const std::string& name) {
-  constexpr std::array flags{"cache", "calls",      "case",           "device",   "dump",  "help",
-                             "input", "kernel_dir", "known_failures", "max_size", "once",  "seed",
-                             "sizes", "strict",     "summary",        "timeout",  "timer", "types",
-                             "v",     "version",    "worker"};
+  constexpr std::array flags{
+      "cache", "calls",      "case",           "device",     "dump",  "help",
+      "input", "kernel_dir", "known_failures", "max_size",   "once",  "seed",
+      "sizes", "strict",     "summary",        "timeout",    "timer", "types",
+      "v",     "version",    "worker",         "tuning_file"};
   return std::ranges::count(flags, name) > 0;
 }
 

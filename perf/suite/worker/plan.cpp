@@ -1,6 +1,7 @@
 #include "suite/worker/plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/compute/platform.hpp>
 #include <boost/version.hpp>
@@ -10,7 +11,10 @@
 #include "engine/row_description.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/sweep.hpp"
+#include "engine/tuning_file.hpp"
+#include "suite/worker/tuning_spaces.hpp"
 #include "support/errors.hpp"
+#include "support/quantities.hpp"
 #include "support/row_pattern.hpp"
 #include "support/text.hpp"
 #include "support/version.hpp"
@@ -35,6 +39,17 @@ json context_of(const options& options, const compute::device& device) {
                {"boost_version", fmt::format("{}.{}.{}", BOOST_VERSION / 100000,
                                              BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100)}};
   for (const auto& [library, release] : peer_versions()) context[library + "_version"] = release;
+  if (const tuning_file& fitted = tuning_file::current(); !fitted.path.empty()) {
+    if (fitted.device != device.name()) {
+      throw bad_value(
+          "--tuning_file", fitted.path,
+          fmt::format("it was fitted to {}, and this is {}", fitted.device, device.name()));
+    }
+    std::vector<std::string> settings(fitted.fits.size());
+    std::ranges::transform(fitted.fits, settings.begin(), &tuning_file::fit::text);
+    context["tuning_file"] = fitted.path.string();
+    context["fitted_settings"] = fmt::format("{}", fmt::join(settings, "; "));
+  }
   return context;
 }
 
@@ -102,9 +117,15 @@ plan::plan(const options& options)
   constexpr std::size_t max_rows = 1'000'000;
   const suite_options& suite = options.suite;
   if (!suite.reference_device.empty()) choose_device(suite.reference_device);
+  if (options.serves_tuner) {
+    fingerprint_ = fingerprint(suite);
+    hello_.input_files = input_files(suite);
+    device_.queue();  // On a GPU that takes a while, which no other worker should have to wait for.
+  }
   const auto is_selected = name_filter(options.library.filter);
   std::size_t count = 0;
-  const auto visit = [&](const row& row) {
+  const auto visit = [&](const row& swept) {
+    const row row = options.serves_tuner ? starting_row(swept, suite.axes) : swept;
     if (++count > max_rows) {
       throw usage_error(fmt::format("the flags combine to more than {} rows", max_rows));
     }
@@ -113,16 +134,20 @@ plan::plan(const options& options)
     description.timer = options.timer;
     description.cache = options.cache;
     set_names(description);
-    if (is_selected(description.name)) add_row(row, std::move(description));
+    if (!is_selected(description.name)) return;
+    options.serves_tuner ? add_space(row, std::move(description))
+                         : add_row(row, std::move(description));
   };
   const std::vector<std::string> patterns =
       suite.patterns.empty() ? std::vector<std::string>{model::default_input} : suite.patterns;
   for (const operation_entry* operation : operations()) {
+    const axis_lists lists =
+        options.serves_tuner ? without_tuning_sweeps(*operation, suite.axes) : suite.axes;
     for (const element_type* type : types_of(*operation, suite)) {
       for (const std::size_t n : sizes_of(*operation, suite, device_)) {
         for (const std::string& pattern : patterns) {
           for_each_axis_value({operation, nullptr, type, n, pattern, suite.seed, {}, {}, &device_},
-                              suite.axes, visit);
+                              lists, visit);
         }
       }
     }
@@ -142,9 +167,35 @@ void plan::add_row(const row& row, model::row description) {
   const std::unique_ptr<problem> problem = declare(row);
   const feasibility fit = check(row, *problem, description);
   if (!fit.why_not.empty()) return hello_.left_out.push_back({description.name, fit.why_not});
+  hello_.rows.push_back(completed(row, *problem, fit, std::move(description)));
+}
 
+void plan::add_space(const row& start, model::row description) {
+  std::vector<worker::tuning_axis> axes = searched_axes(start, options_.suite.axes);
+  if (axes.empty()) return;
+  const std::unique_ptr<problem> problem = declare(start);
+  const feasibility fit = check(start, *problem, description);
+  if (!fit.why_not.empty() && !may_run_with_other_tuning(start, room_)) {
+    return hello_.left_out.push_back({description.name, fit.why_not});
+  }
+  row untuned = start;
+  untuned.implementation_axes.clear();
+  description = completed(untuned, *problem, fit, std::move(description));
+  const implementation_options& options = start.implementation->options;
+  const bool needs_host = options.works_on_host || description.data_path != "device";
+  hello_.spaces.push_back({.start = std::move(description),
+                           .axes = std::move(axes),
+                           .where = options.where,
+                           .fingerprint = fingerprint_,
+                           .is_on_cpu = device_.is_cpu(),
+                           .is_disturbed_by_host = room_.shares_host_memory || needs_host,
+                           .worker_memory_share = worker_memory_share(fit.memory_share, room_)});
+}
+
+model::row plan::completed(const row& row, const problem& problem, const feasibility& fit,
+                           model::row description) const {
   const placement where = *row.implementation->options.memory;
-  const std::vector<footprint> arguments = problem->footprints(where);
+  const std::vector<footprint> arguments = problem.footprints(where);
   double working_set = 0;
   for (const footprint& argument : arguments) working_set += argument.allocation;
   const double cache_bytes = largest_possible_cache(
@@ -152,9 +203,9 @@ void plan::add_row(const row& row, model::row description) {
       device_.is_cpu());
   // JSON has no other numbers. The row fails with the reason once it runs.
   const auto finite = [](double amount) { return std::isfinite(amount) ? amount : 0; };
-  description.bytes = finite(problem->bytes());
+  description.bytes = finite(problem.bytes());
   description.items = static_cast<double>(row.n);
-  description.flops = finite(problem->flops());
+  description.flops = finite(problem.flops());
   description.uses_float64 = std::ranges::any_of(arguments, &footprint::needs_fp64);
   description.data_path = data_path(where, arguments);
   description.may_fit_in_cache = options_.cache == "warm" && working_set <= cache_bytes &&
@@ -166,7 +217,7 @@ void plan::add_row(const row& row, model::row description) {
       row.flags(), options_.suite.flags_to_reproduce(),
       options_.timer == model::default_timer ? "" : " --timer=" + options_.timer,
       options_.cache == model::default_cache ? "" : " --cache=" + options_.cache);
-  hello_.rows.push_back(std::move(description));
+  return description;
 }
 
 row plan::row_for(const model::row& description) {

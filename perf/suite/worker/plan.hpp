@@ -7,7 +7,7 @@
 
 namespace clgauge::perf {
 
-/// The chosen device, and the rows that the flags select on it.
+/// The chosen device, and the rows that the flags select on it; or for perf_tune, the spaces.
 class plan {
  public:
   /// Allocates nothing on the device. Throws usage_error.
@@ -22,12 +22,16 @@ class plan {
 
  private:
   void add_row(const row& row, model::row description);
+  void add_space(const row& start, model::row description);
+  model::row completed(const row& row, const problem& problem, const feasibility& fit,
+                       model::row description) const;
   feasibility check(const row& row, const problem& problem, const model::row& description) const;
 
   const options& options_;
   device device_;
   capacity room_;
   worker::hello hello_;
+  std::string fingerprint_;
 };
 
 }  // namespace clgauge::perf

@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <optional>
 
+#include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
 #include "engine/kernel_info.hpp"
 #include "engine/measurement.hpp"
 #include "suite/worker/fixture.hpp"
+#include "suite/worker/late_compile_watch.hpp"
 #include "suite/worker/peaks.hpp"
 #include "suite/worker/plan.hpp"
 #include "support/errors.hpp"
+#include "worker/supervisor.hpp"
 
 namespace clgauge::perf {
 namespace {
@@ -21,6 +24,19 @@ namespace {
 json after_row(json answer) {
   if (!command_watch::unseen_function().empty()) answer["replace_worker"] = true;
   return answer;
+}
+
+/// Whether the driver has refused a configuration before running it.
+bool is_infeasible(const std::exception& error) {
+  if (const auto* own = dynamic_cast<const model::row_error*>(&error)) {
+    return own->status == model::status::left_out;
+  }
+  const auto* opencl = dynamic_cast<const compute::opencl_error*>(&error);
+  if (opencl == nullptr) return dynamic_cast<const does_not_fit*>(&error) != nullptr;
+  constexpr std::array refusals{CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE,
+                                CL_LINK_PROGRAM_FAILURE, CL_INVALID_WORK_GROUP_SIZE,
+                                CL_INVALID_WORK_ITEM_SIZE};
+  return std::ranges::count(refusals, opencl->error_code()) > 0;
 }
 
 class row_service : public worker::service {
@@ -42,8 +58,11 @@ class row_service : public worker::service {
     if (verb == "benchmark") return benchmark(request);
     if (verb == "open") return open(request);
     if (verb == "peaks") return peaks(request);
+    if (verb == "load") return load(request);
+    if (verb == "compile") return compile(request);
+    if (verb == "reopen") return reopen(request);
     if (!open_row_) throw std::logic_error("no row is open");
-    if (verb == "time") return time(request.at("calls"), request.at("seconds"));
+    if (verb == "time") return time(request);
     if (verb != "close")
       throw std::invalid_argument("this suite does not know the request " + verb);
     open_row_->verify();
@@ -51,7 +70,9 @@ class row_service : public worker::service {
     return after_row(json::object());
   } catch (const std::exception& error) {
     open_row_.reset();
-    throw runner_.give_up(error);
+    if (!options_.serves_tuner || !is_infeasible(error)) throw runner_.give_up(error);
+    runner_.leave_out();
+    throw model::row_error(model::status::left_out, describe(error));
   }
 
  private:
@@ -92,13 +113,41 @@ class row_service : public worker::service {
   json open(const json& request) {
     const model::row description = description_in(request);
     open_row_.reset();
+    std::optional<late_compile_watch> watch;
+    if (options_.serves_tuner && plan_->chosen_device().is_cpu()) {
+      watch.emplace(options_.suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+    }
     open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache);
     return facts_of_open_row();
   }
 
-  json time(std::uint64_t calls, double seconds) {
+  json load(const json& request) {
+    open_row_.reset();
+    cases::shared_reference& shared = cases::shared_reference::current();
+    shared = {request.at("reference_file").get<std::string>()};
+    runner_.load(plan_->row_for(request.at("description")));
+    return {{"seconds_saved_for_others", shared.seconds_saved}};
+  }
+
+  json compile(const json& request) {
+    open_row_.reset();
+    runner_.open(plan_->row_for(request.at("description")));
+    return json::object();
+  }
+
+  json reopen(const json& request) {
+    const model::row description = request.at("description");
+    open_row_.reset();
+    open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache,
+                      /*has_checked=*/true);
+    return json::object();
+  }
+
+  json time(const json& request) {
+    const double seconds = request.at("seconds");
     open_row_->stopwatch().wake_if_shorter_than(seconds / 4);
-    return open_row_->time({.calls = calls, .elapsed_seconds = seconds});
+    if (request.contains("poisons")) open_row_->poison_for_last_call();
+    return open_row_->time({.calls = request.at("calls"), .elapsed_seconds = seconds});
   }
 
   options options_;

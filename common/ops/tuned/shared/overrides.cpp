@@ -134,9 +134,13 @@ void expect_overrides_apply(const tuning& chosen, const std::vector<std::string>
   check(tile_families);
 }
 
+std::size_t& parameter_named(const std::string& name, tuning& chosen) {
+  return *parameters_of(chosen).at(name);
+}
+
 bool halve_group(tuning& chosen, const std::string& family) {
   const std::string name = family + ".group";
-  std::size_t& group = *parameters_of(chosen).at(name);
+  std::size_t& group = parameter_named(name, chosen);
   if (chosen.overridden.contains(name) || group <= chosen.least_group()) return false;
   group /= 2;
   return true;

@@ -19,6 +19,9 @@ std::string apply_overrides(const std::string& text, tuning& chosen);
 /// that the row reads, where a family such as "scan" stands for all of its parameters.
 void expect_overrides_apply(const tuning& chosen, const std::vector<std::string>& used);
 
+/// `name` must be one that `apply_overrides` takes.
+std::size_t& parameter_named(const std::string& name, tuning& chosen);
+
 /// Halves the work-groups of `family`. False if they are overridden, or as small as can be.
 bool halve_group(tuning& chosen, const std::string& family);
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "ops/tuned/shared/fitting.hpp"
 #include "ops/tuned/shared/nvidia.hpp"
 #include "ops/tuned/shared/overrides.hpp"
 #include "support/quantities.hpp"
@@ -113,6 +114,7 @@ std::vector<axis_definition> tuning_axes() {
     tuning scratch = for_cpu();
     return apply_overrides(text, scratch);
   };
+  overrides.search = searched_parameters;
   forced.hides_default = overrides.hides_default = true;
   return {forced, overrides};
 }
@@ -130,6 +132,7 @@ tuning tuning::of(const row& row) {
                                                                        : for_any_gpu();
   chosen.strategy = strategy;
   chosen.compute_units = info.compute_units();
+  apply_fitted_defaults(row, chosen);
   apply_overrides(row.axis_text("tuning"), chosen);
   return chosen;
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+// A recorded case has nothing to tune but its work-group size. So its run gets the axes local_x,
+// local_y and local_z, whose first values are the recorded ones. Zeros leave it to the driver.
+
+#include "cases/description.hpp"
+#include "clgauge/implementation.hpp"
+#include "clgauge/kernel.hpp"
+
+namespace clgauge::cases {
+
+/// Does nothing unless the run is a single recorded launch of a fixed size.
+void add_work_group_axes(const description& described, const run_description& run,
+                         implementation_options& options);
+
+/// Gives `prepared` the work-group size that those axes have in `parameters`, if any. Throws
+/// `does_not_fit` if that is larger than recorded, for a kernel with local memory.
+void apply_work_group_axes(const description& described, const launch_description& launch,
+                           const parameter_values& parameters, const device& device,
+                           kernel& prepared);
+
+}  // namespace clgauge::cases

@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "gate/data/printable.hpp"
+#include "gate/report/output_files.hpp"
+#include "host/host_context.hpp"
+#include "support/clock.hpp"
+#include "support/text.hpp"
+#include "tune/options.hpp"
+#include "tune/report/reports.hpp"
+#include "tune/run/finals.hpp"
+#include "tune/run/screening.hpp"
+#include "worker/interrupt.hpp"
+#include "worker/progress_line.hpp"
+
+namespace clgauge::tune {
+namespace {
+
+constexpr double default_seconds_per_problem = 60;
+
+/// What the finals may take after a short search, if the time limit allows.
+constexpr double ample_finals_seconds = 30;
+
+/// For --fit: of the rows that read the same settings, the first stands for all.
+std::vector<worker::tuning_space> one_for_each_family(std::vector<worker::tuning_space> spaces) {
+  std::set<std::string> fitted;
+  std::erase_if(spaces, [&](const worker::tuning_space& space) {
+    bool has_new_setting = false;
+    for (const worker::tuning_axis& axis : space.axes) {
+      for (const auto& each : axis.parameters) {
+        if (each.name != axis.name && fitted.insert(each.name).second) has_new_setting = true;
+      }
+    }
+    return !has_new_setting;
+  });
+  return spaces;
+}
+
+std::vector<problem> problems_to_tune(const worker::hello& suite, const options& chosen) {
+  std::vector<problem> problems =
+      problems_of(chosen.fits_device ? one_for_each_family(suite.spaces) : suite.spaces);
+  if (!problems.empty()) return problems;
+  if (!suite.left_out.empty()) {
+    throw usage_error(fmt::format("nothing to tune: {} is left out: {}", suite.left_out[0].name,
+                                  suite.left_out[0].reason));
+  }
+  throw usage_error(
+      "nothing to tune: the flags select no row with parameters to search; a case lists those "
+      "under "
+      "[tune], and a C++ implementation as .axes");
+}
+
+void tune_problem(problem& problem, worker::supervisor& suite, const options& chosen,
+                  double seconds) {
+  const double start = wall_seconds();
+  journal journal(problem, suite.hello().context, chosen.restarts);
+  fmt::print(stderr, "Tuning {}{}\n", gate::printable(problem.described().start.problem),
+             problem.trials.empty()
+                 ? ""
+                 : fmt::format(", after {} configurations of earlier runs (--restart forgets them)",
+                               problem.trials.size()));
+  // The worker that has listed the problems is the first to work on one.
+  worker::supervisor first = std::exchange(suite, suite.another());
+  bench bench(problem, suite);
+  screen(problem, bench, journal, std::move(first), start + seconds, chosen.max_workers);
+  const double now = wall_seconds();
+  const double ample = std::max(ample_finals_seconds, finals_share * (now - start));
+  hold_finals(problem, bench, journal, std::min(start + seconds, now + ample));
+}
+
+double seconds_for_next(std::size_t problems_left, const options& chosen) {
+  if (chosen.is_exhaustive) return forever;
+  if (!chosen.time_limit) return default_seconds_per_problem;
+  return (*chosen.time_limit - wall_seconds()) / static_cast<double>(problems_left);
+}
+
+/// The files that the suite reads, and those that its command and flags may name.
+std::vector<std::string> inputs_of(const options& chosen, const worker::hello& suite) {
+  std::vector<std::string> inputs = chosen.worker_command();
+  for (std::string& word : inputs) {
+    if (word.starts_with("--")) word.erase(0, std::min(word.find('='), word.size() - 1) + 1);
+  }
+  inputs.insert(inputs.end(), suite.input_files.begin(), suite.input_files.end());
+  return inputs;
+}
+
+int run(const options& chosen) {
+  worker::catch_interrupts();
+  worker::supervisor suite(chosen.worker_command(), chosen.timeout_seconds);
+  findings found;
+  gate::output_files files("perf_tune", inputs_of(chosen, suite.hello()));
+  files.add(chosen.json_file, [&] { return json_text(winners_file(found), 1) + "\n"; });
+  files.add(chosen.results_file, [&] { return json_text(results_file(found), 1) + "\n"; });
+  for (const std::string& word : chosen.suite) {
+    found.suite += (found.suite.empty() ? "" : " ") + shell_quote(word);
+  }
+
+  found.problems = problems_to_tune(suite.hello(), chosen);
+  found.context = perf::host_context();
+  found.context.update(suite.hello().context);
+  found.context["executable"] = found.suite;
+
+  bool could_run = true;
+  std::size_t begun = 0;
+  try {
+    for (problem& each : found.problems) {
+      tune_problem(each, suite, chosen, seconds_for_next(found.problems.size() - begun++, chosen));
+      worker::show_progress("");
+    }
+  } catch (const std::exception& error) {
+    // What was found so far is still worth a report.
+    worker::show_progress("");
+    print_error("perf_tune", error.what());
+    found.context["interrupted"] = true;
+    could_run = false;
+  }
+  std::string console;
+  for (const problem& each : found.problems) {
+    if (!each.trials.empty()) console += "\n" + console_report(each, found.suite);
+  }
+  if (console.empty() || !files.write(console) || !could_run) return exit_could_not_run;
+  const auto has_winner = [](const problem& each) { return each.ranking().has_value(); };
+  return std::ranges::all_of(found.problems, has_winner) ? exit_passed : exit_failed;
+}
+
+}  // namespace
+}  // namespace clgauge::tune
+
+int main(int argc, char** argv) {
+  using namespace clgauge;
+  wall_seconds();  // The time limit counts from here.
+  int status = exit_could_not_run;
+  try {
+    const std::optional<tune::options> chosen = tune::parse_options({argv + 1, argv + argc});
+    status = chosen ? tune::run(*chosen) : exit_passed;
+  } catch (const std::exception& error) {
+    print_error("perf_tune", error.what());
+  }
+  return worker::interrupt_signal() != 0 ? 128 + worker::interrupt_signal() : status;
+}

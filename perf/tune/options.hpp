@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clgauge::tune {
+
+struct options {
+  std::vector<std::string> suite;        ///< The command, without `suite_flags`.
+  std::vector<std::string> suite_flags;  ///< All that are not perf_tune's own.
+  std::optional<double> time_limit;
+  bool is_exhaustive = false;
+  bool restarts = false;
+  bool fits_device = false;
+  std::size_t max_workers = 1;
+  double timeout_seconds = 0;
+  std::optional<std::string> json_file;
+  std::optional<std::string> results_file;
+
+  /// What starts a worker.
+  std::vector<std::string> worker_command() const;
+};
+
+/// Returns nothing once it has answered --help or --version. Throws usage_error.
+std::optional<options> parse_options(const std::vector<std::string>& words);
+
+}  // namespace clgauge::tune

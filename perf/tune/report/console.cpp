@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gate/data/printable.hpp"
+#include "support/text.hpp"
+#include "tune/report/reports.hpp"
+#include "tune/run/ranking.hpp"
+
+namespace clgauge::tune {
+namespace {
+
+constexpr std::size_t max_failures_shown = 10;
+constexpr std::size_t max_infeasible_shown = 3;
+constexpr std::size_t max_reason_length = 200;
+
+std::string line(const std::string& title, const std::string& text) {
+  return fmt::format("  {:<13}{}\n", title, gate::printable(text));
+}
+
+/// The first line, or for a failed build the compiler's first error.
+std::string short_reason(const std::string& reason) {
+  const std::vector<std::string> lines = split(reason, '\n');
+  const auto error = std::ranges::find_if(
+      lines, [](const std::string& each) { return each.find("error:") != std::string::npos; });
+  return (error == lines.end() ? lines.front() : "does not compile: " + *error)
+      .substr(0, max_reason_length);
+}
+
+std::string coverage(const problem& problem) {
+  const std::size_t tried = problem.trials.size();
+  std::string text = problem.is_exhausted ? fmt::format("all {} configurations", tried)
+                     : problem.size ? fmt::format("{} of {} configurations", tried, *problem.size)
+                                    : fmt::format("{} configurations of very many", tried);
+  if (problem.resumed_trials > 0)
+    text += fmt::format(", {} in earlier runs", problem.resumed_trials);
+  std::map<model::status, std::size_t> counts;
+  for (const trial& each : problem.trials) ++counts[each.status];
+  const char* separator = ": ";
+  for (const auto& [status, count] : counts) {
+    text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, status_name(status));
+  }
+  return text;
+}
+
+std::string rejected_lines(const problem& problem) {
+  std::map<model::status, std::vector<const trial*>> by_status;
+  for (const trial& each : problem.trials) {
+    if (!each.is_verified()) by_status[each.status].push_back(&each);
+  }
+  std::string text;
+  for (const auto& [status, trials] : by_status) {
+    const std::size_t shown =
+        std::min(trials.size(),
+                 status == model::status::left_out ? max_infeasible_shown : max_failures_shown);
+    for (std::size_t index = 0; index < shown; ++index) {
+      text += line(status_name(status),
+                   problem.label_of(*trials[index]) + ": " + short_reason(trials[index]->reason));
+    }
+    if (shown == trials.size()) continue;
+    text += line("", fmt::format("and {} more, which --json lists", trials.size() - shown));
+  }
+  return text;
+}
+
+std::string gain_text(const problem& problem, const ranking& ranking) {
+  const std::optional<std::size_t> start = problem.start();
+  if (start == ranking.winner) return "none: the starting configuration is the fastest";
+  if (start && !problem.trials[*start].is_verified()) {
+    return "unknown, since the starting configuration has no time";
+  }
+  const rival* measured = start_among(ranking, problem);
+  if (measured == nullptr) return "unknown, since the finals did not end";
+  const auto [value, lower, upper] = measured->slower_by;
+  return fmt::format("{:.2f}x ({:.0f}% interval {:.2f}x to {:.2f}x) over the start, {} at {}",
+                     1 + value, 100 * gate::own_confidence, 1 + lower, 1 + upper,
+                     problem.label_of(problem.trials[measured->trial]),
+                     format_seconds(measured->seconds));
+}
+
+std::string winner_lines(const problem& problem, const ranking& ranking, const std::string& suite) {
+  const trial& winner = problem.trials[ranking.winner];
+  const model::row row = problem.row_of(winner);
+  std::string text =
+      line(ranking.processes > 0 ? "winner" : "best so far", problem.label_of(winner));
+  text +=
+      line("time",
+           format_seconds(ranking.seconds) +
+               (row.flops > 0 ? fmt::format(", {:.1f} GFLOP/s", row.flops / ranking.seconds / 1e9)
+                              : "") +
+               (ranking.processes > 0 ? fmt::format(", from {} fresh processes", ranking.processes)
+                                      : ", not yet timed again"));
+  text += line("gain", gain_text(problem, ranking));
+  for (const rival& other : ranking.rivals) {
+    if (!ties(other)) continue;
+    const auto [value, lower, upper] = other.slower_by;
+    text += line("ties with", fmt::format("{}: {:+.1f}% ({:+.1f}% to {:+.1f}%)",
+                                          problem.label_of(problem.trials[other.trial]),
+                                          100 * value, 100 * lower, 100 * upper));
+  }
+  const std::string options = problem.spaces[winner.space].options_at(winner.at);
+  if (!options.empty()) text += line("options", options);
+  return text + line("run it", suite + " " + row.reproduce);
+}
+
+}  // namespace
+
+const rival* start_among(const ranking& ranking, const problem& problem) {
+  const std::optional<std::size_t> start = problem.start();
+  const auto found =
+      std::ranges::find_if(ranking.rivals, [&](const rival& each) { return each.trial == start; });
+  return found == ranking.rivals.end() ? nullptr : &*found;
+}
+
+std::string status_name(model::status status) {
+  return status == model::status::left_out ? "infeasible" : json(status).get<std::string>();
+}
+
+std::string console_report(const problem& problem, const std::string& suite) {
+  const std::optional<ranking> ranking = problem.ranking();
+  return gate::printable(problem.described().start.problem) + "\n" +
+         line("tried", coverage(problem)) + rejected_lines(problem) +
+         (ranking ? winner_lines(problem, *ranking, suite)
+                  : line("no winner", "no configuration was verified"));
+}
+
+}  // namespace clgauge::tune

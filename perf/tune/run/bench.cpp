@@ -1,0 +1,97 @@
+#include "tune/run/bench.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "support/clock.hpp"
+#include "support/text.hpp"
+
+namespace clgauge::tune {
+namespace {
+
+// A call has hung once it has taken this multiple of the best time, beyond the time for its checks
+// and for the stalls of a busy machine.
+constexpr double hang_multiple = 20;
+constexpr double check_multiple = 5;
+constexpr double stall_seconds = 2;
+
+/// Its failure is not that of a configuration: the device may be gone.
+void await_start(worker::supervisor& worker) {
+  try {
+    worker.await_worker();
+  } catch (const model::row_error& error) {
+    throw usage_error(std::string("cannot start another worker: ") + error.what());
+  }
+}
+
+}  // namespace
+
+bench::bench(const problem& problem, const worker::supervisor& suite)
+    : turns(problem.described()),
+      suite_(suite),
+      reference_file_(memfd_create("reference", MFD_CLOEXEC)) {}
+
+bench::~bench() { close(reference_file_); }
+
+worker::supervisor bench::fresh_worker() {
+  if (spares_.empty()) return suite_.another();
+  worker::supervisor spare = std::move(spares_.front());
+  spares_.pop_front();
+  return spare;
+}
+
+void bench::launch_spare_workers(std::size_t count) {
+  while (spares_.size() < count) spares_.emplace_back(suite_.another()).launch_worker();
+}
+
+double bench::load(worker::supervisor& worker, const model::row& row) {
+  await_start(worker);
+  const std::string path = fmt::format("/proc/{}/fd/{}", getpid(), reference_file_);
+  const double start = wall_seconds();
+  json answer;
+  turns.untimed([&] {
+    answer = worker.ask({{"do", "load"}, {"description", row}, {"reference_file", path}});
+  });
+  return wall_seconds() - start - answer.value("seconds_saved_for_others", 0.0);
+}
+
+worker::opened_row bench::open(worker::supervisor& worker, const model::row& row,
+                               const std::function<bool()>& is_too_late) {
+  await_start(worker);
+  worker.with_patience([&] { return is_too_late() ? 0 : forever; },
+                       [&] {
+                         load(worker, row);
+                         worker.ask({{"do", "compile"}, {"description", row}});
+                       });
+  worker::opened_row opened;
+  turns.first_call([&] {
+    cut_off_hangs(worker, 0, turns.overlaps_first_calls(), is_too_late,
+                  [&] { opened = worker.open(row); });
+  });
+  return opened;
+}
+
+void bench::cut_off_hangs(worker::supervisor& worker, double call_seconds, bool shares_cores,
+                          const std::function<bool()>& is_too_late,
+                          const device_turns::step& requests) {
+  double limit = forever;
+  const auto patience = [&] {
+    // Asked again and again, since another worker may find the first best time meanwhile.
+    const double sharers = shares_cores ? static_cast<double>(workers) : 1;
+    limit =
+        stall_seconds + sharers * (hang_multiple * std::max<double>(call_seconds, best_seconds) +
+                                   check_multiple * check_seconds);
+    return is_too_late() ? 0 : limit;
+  };
+  try {
+    worker.with_patience(patience, requests);
+  } catch (const model::row_error& error) {
+    if (error.status != model::status::hung || limit >= worker.timeout_seconds()) throw;
+    throw model::row_error(error.status,
+                           fmt::format("cut off after {}, when the best call took {}",
+                                       format_seconds(limit), format_seconds(best_seconds)));
+  }
+}
+
+}  // namespace clgauge::tune

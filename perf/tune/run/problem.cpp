@@ -1,0 +1,56 @@
+#include "tune/run/problem.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace clgauge::tune {
+
+double trial::seconds() const {
+  double least = forever;
+  for (const model::sample& burst : samples) least = std::min(least, burst.seconds_per_call());
+  return least;
+}
+
+std::string problem::label_of(const trial& tried) const {
+  const row_space& space = spaces[tried.space];
+  const std::string values = space.label_at(tried.at);
+  if (spaces.size() == 1 && !values.empty()) return values;
+  return std::string(trim(space.described().start.implementation + " " + values));
+}
+
+std::optional<std::size_t> problem::start() const {
+  for (std::size_t index = 0; index < trials.size(); ++index) {
+    if (trials[index].space == 0 && trials[index].at == spaces.front().start()) return index;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> problem::fastest_trials() const {
+  std::vector<std::size_t> verified;
+  for (std::size_t index = 0; index < trials.size(); ++index) {
+    if (trials[index].is_verified()) verified.push_back(index);
+  }
+  std::ranges::stable_sort(verified, {}, [&](std::size_t at) { return trials[at].seconds(); });
+  return verified;
+}
+
+std::optional<ranking> problem::ranking() const {
+  if (finals && trials[finals->winner].is_verified()) return finals;
+  const std::vector<std::size_t> fastest = fastest_trials();
+  if (fastest.empty()) return std::nullopt;
+  return tune::ranking{fastest.front(), trials[fastest.front()].seconds()};
+}
+
+std::vector<problem> problems_of(const std::vector<worker::tuning_space>& spaces) {
+  std::vector<problem> problems;
+  for (const worker::tuning_space& space : spaces) {
+    auto same = std::ranges::find(problems, space.start.problem, [](const problem& each) {
+      return each.described().start.problem;
+    });
+    (same == problems.end() ? problems.emplace_back() : *same).spaces.emplace_back(space);
+  }
+  return problems;
+}
+
+}  // namespace clgauge::tune

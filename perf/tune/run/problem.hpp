@@ -1,0 +1,74 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/verdicts/estimate.hpp"
+#include "tune/run/row_space.hpp"
+#include "worker/supervisor.hpp"
+
+namespace clgauge::tune {
+
+inline constexpr double forever = std::numeric_limits<double>::infinity();
+
+/// A configuration that was tried.
+struct trial {
+  std::size_t space = 0;  ///< Its index in the problem's `spaces`.
+  point at;
+  model::status status = model::status::verified;  ///< `left_out` means infeasible.
+  std::string reason{};
+  std::vector<model::sample> samples{};
+  worker::opened_row opened{};
+
+  bool is_verified() const { return status == model::status::verified; }
+
+  /// A call's time in the fastest burst, since a disturbance only ever adds time.
+  double seconds() const;
+};
+
+/// A finalist's time against the winner's.
+struct rival {
+  std::size_t trial = 0;
+  double seconds = 0;
+  gate::bounded_change slower_by;
+};
+
+/// What the finals have found. Trials are named by their index.
+struct ranking {
+  std::size_t winner = 0;
+  double seconds = 0;
+  std::size_t processes = 0;    ///< Zero if there were no finals, and so no rivals.
+  std::vector<rival> rivals{};  ///< The fastest first.
+};
+
+/// One problem: the implementations that compete on it, and all that is known of them.
+struct problem {
+  std::vector<row_space> spaces;
+  std::vector<trial> trials{};
+  std::size_t resumed_trials = 0;
+  std::optional<std::size_t> size{};  ///< The allowed configurations, if they could be counted.
+  bool is_exhausted = false;
+  std::optional<tune::ranking> finals{};
+
+  /// What all spaces share, such as the problem's name and what it takes to run it.
+  const worker::tuning_space& described() const { return spaces.front().described(); }
+
+  model::row row_of(const trial& tried) const { return spaces[tried.space].row_at(tried.at); }
+  std::string label_of(const trial& tried) const;
+
+  /// The trial of the first implementation's starting configuration.
+  std::optional<std::size_t> start() const;
+
+  /// The verified trials, the fastest first.
+  std::vector<std::size_t> fastest_trials() const;
+
+  /// That of the finals, or else the fastest trial so far. Empty if none is verified.
+  std::optional<tune::ranking> ranking() const;
+};
+
+/// Groups a suite's spaces by their problem.
+std::vector<problem> problems_of(const std::vector<worker::tuning_space>& spaces);
+
+}  // namespace clgauge::tune

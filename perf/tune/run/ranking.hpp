@@ -1,0 +1,31 @@
+#pragma once
+
+// The gate's paired statistics, applied to each pair of several configurations.
+
+#include <map>
+#include <vector>
+
+#include "tune/run/problem.hpp"
+
+namespace clgauge::tune {
+
+/// A burst of each of several trials, by their indices, timed right after each other.
+using round = std::map<std::size_t, model::sample>;
+
+/// The rounds of one process. Its first round has all of its trials.
+using process_rounds = std::vector<round>;
+
+/// `trials` from the fastest to the slowest. All must have run in the first process.
+std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
+                                  std::vector<std::size_t> trials);
+
+/// The fastest of `trials`, and how much slower each other one is.
+ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials);
+
+/// Whether the finals did not show `other` to be slower than the winner.
+bool ties(const rival& other);
+
+/// Whether no rival can be faster than the winner by enough to matter.
+bool is_settled(const ranking& ranking);
+
+}  // namespace clgauge::tune

@@ -1,0 +1,109 @@
+"""perf_tune with real suites. Kernels crash and hang here, so these run only on a CPU."""
+
+import json
+import shlex
+import shutil
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+REPORT = HERE.parents[2] / "scripts" / "report.py"
+
+
+@pytest.fixture(autouse=True)
+def on_the_cpu(monkeypatch):
+    monkeypatch.setenv("CLGAUGE_DEVICE", "cpu")
+    for name in "planted.toml", "planted.cl":
+        shutil.copy(HERE / name, name)
+
+
+def test_a_planted_space_gives_the_right_winner_and_lists_the_others(tune, run):
+    result = tune("--case=planted.toml", "--benchmark_out=rows.json")
+    assert result.returncode == 0
+    assert result.winner["tuning"] == {"MODE": 1}
+    assert result.winner["gain"]["value"] > 1
+    rejected = {each["tuning"]["MODE"]: each for each in result.winner["rejected"]}
+    statuses = {mode: each["status"] for mode, each in rejected.items()}
+    assert statuses == {2: "wrong", 3: "crashed", 4: "hung", 5: "infeasible", 6: "infeasible"}
+    assert "cut off after" in rejected[4]["reason"]
+    assert "this mode does not compile" in result.stdout
+
+    listed = run("perf_suite", *shlex.split(result.winner["flags"]), "--benchmark_list_tests")
+    assert listed.stdout.split() == ["planted/planted/n:4096/MODE:1/manual_time"]
+    subprocess.run([sys.executable, REPORT, "rows.json"], check=True)
+    assert "3 of 5 rows failed" in Path("report.html").read_text()
+
+
+def test_each_problem_has_a_winner_and_only_an_edit_ends_the_resuming(tune):
+    flags = ["--case", "planted.toml", "--n=64,128", "--MODE=0,1", "--time_limit=4s"]
+    winners = tune(*flags).winners
+    assert [each["problem"] for each in winners] == ["planted/n:64", "planted/n:128"]
+    Path("planted.cl").touch()
+    assert [each["resumed"] for each in tune(*flags).winners] == [2, 2]
+    Path("planted.cl").write_text(Path("planted.cl").read_text().replace("+ 1;", "+ 3;"))
+    edited = tune(*flags)
+    assert (edited.returncode, edited.winner["resumed"]) == (1, 0)
+
+
+def test_files_of_the_case_are_not_overwritten(run):
+    result = run("perf_tune", "--case=planted.toml", "--json=planted.cl")
+    assert result.returncode == 2
+    assert Path("planted.cl").read_text() == (HERE / "planted.cl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("body", "sizes_that_work"),
+    [
+        ("y[i] = i;", {1, 2, 4, 8}),
+        ("y[i] = 4 * get_group_id(0) + get_local_id(0);", {4, 8}),
+        ("local volatile int own[4]; own[i % 4] = 0; y[i] = i + own[i % 4];", {1, 2, 4}),
+    ],
+)
+def test_a_recorded_case_gets_the_work_groups_that_its_kernel_allows(tune, body, sizes_that_work):
+    Path("k.cl").write_text(f"kernel void k(global int* y) {{ int i = get_global_id(0); {body} }}")
+    Path("y.bin").write_bytes(struct.pack("8i", *range(8)))
+    Path("k.toml").write_text("""format = 1
+        source = "k.cl"
+        data.y = { type = "int", size = 8, role = "output", expected = "y.bin" }
+        reference.recording = { device = "any", driver = "any" }
+        run.recorded = { kernel = "k", args = ["y"], global = [8], local = [4] }""")
+    result = tune("--case=k.toml", "--time_limit=20s")
+    rejected = {each["tuning"]["local_x"]: each["status"] for each in result.winner["rejected"]}
+    assert rejected == dict.fromkeys({1, 2, 4, 8} - sizes_that_work, "infeasible")
+    assert result.winner["tried"] == 4
+    assert result.winner["options"] == ""
+
+
+def test_fitted_parameters_become_the_defaults_and_are_named_in_results(run):
+    row = ["--benchmark_filter=^(reduce|count)/tuned", "--sizes=1M", "--types=int32"]
+    assert run("perf_tune", "--fit=fit.json", "--time_limit=2s", *row).returncode == 0
+    fit = json.loads(Path("fit.json").read_text())
+    [winner] = fit["winners"]
+    assert winner["tuning"].keys() == {"strategy", "reduction.unroll", "reduction.spans_per_unit"}
+
+    def run_with(tuning):
+        Path("fit.json").write_text(json.dumps(fit | {"winners": [winner | {"tuning": tuning}]}))
+        quick = ["--benchmark_repetitions=1", "--benchmark_format=json"]
+        return run("perf_suite", "--tuning_file=fit.json", *row, *quick)
+
+    hashes = []
+    for unroll in 1, 4:
+        results = json.loads(run_with({"strategy": "auto", "reduction.unroll": unroll}).stdout)
+        assert results["context"]["tuning_file"] == "fit.json"
+        assert results["context"]["fitted_settings"] == f"reduction.unroll={unroll}"
+        hashes.append({entry["source_hash"] for entry in results["benchmarks"]})
+    assert len(hashes[0] | hashes[1]) == 4
+
+    for tuning, cause in [
+        ({"reduction.unrol": 4}, "expected NAME=VALUE"),
+        ({"reduction.group": 33}, "a power of two"),
+        ({"strategy": "auto"}, "holds no settings"),
+    ]:
+        result = run_with(tuning)
+        assert result.returncode == 2 and cause in result.stderr
+    fit["context"]["device"] = "Another Card"
+    assert "fitted to Another Card" in run_with(winner["tuning"]).stderr
