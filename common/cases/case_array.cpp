@@ -122,7 +122,7 @@ case_array::case_array(const data_description& data, const parameter_values& par
   if (!data.range) return;
   for (const field& run : fields_of(type_)) {
     // A struct's other fields keep the usual random values.
-    if (!data.range->fields.contains("") && !data.range->fields.contains(run.name)) continue;
+    if (!data.range->has_field(run.name)) continue;
     ranges_[run.name] = evaluate_range(*data.range, run, parameters);
   }
 }
@@ -134,9 +134,8 @@ void case_array::expect_size_of(const array_file& file) const {
                                 shell_quote(file.path().string()), file.size()));
 }
 
-void case_array::set_checks(bool is_on_another_device) {
+void case_array::set_tolerance(bool is_on_another_device) {
   tolerance = is_on_another_device ? tolerance_elsewhere_ : tolerance_here_;
-  if (data_.is_in_any_order) any_order(0, size());
 }
 
 bool case_array::may_have_unwritten_lanes() const {

@@ -16,8 +16,8 @@ class case_array final : public array_argument {
   /// In NumPy's order, with an image's width last.
   const std::vector<std::size_t>& extents() const { return extents_; }
 
-  /// For the reference: sets the tolerance, and whether the order counts.
-  void set_checks(bool is_on_another_device);
+  /// The other device is any but the one that a recorded case was recorded on.
+  void set_tolerance(bool is_on_another_device);
 
   /// Throws usage_error unless the file has as many elements as this.
   void expect_size_of(const array_file& file) const;

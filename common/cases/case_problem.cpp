@@ -43,16 +43,48 @@ device& device_for_reference(const std::string& choice, device& timed) {
   return *other;
 }
 
-bool holds_only_nan(const case_array& array) {
+/// Whether `holds` is true of every lane that is expected.
+bool expects_only(const case_array& array, bool (*holds)(double)) {
   const std::span<const std::byte> bytes = array.all_expected();
   const element_type& type = *array.data().type;
   for (std::size_t at = 0; at < bytes.size(); at += type.size) {
-    const auto is_nan = [&](const element_type& lane, std::size_t offset) {
-      return std::isnan(lane.widen(&bytes[at + offset]).real());
+    const auto lane_holds = [&](const element_type& lane, std::size_t offset) {
+      return holds(lane.widen(&bytes[at + offset]).real());
     };
-    if (!type.all_lanes(is_nan)) return false;
+    if (!type.all_lanes(lane_holds)) return false;
   }
   return true;
+}
+
+/// Why a kernel could meet what is expected without doing its work, or "".
+std::string why_reference_proves_nothing(const description& described,
+                                         const std::deque<case_array>& arrays) {
+  bool changes_an_output = false;
+  bool expects_only_zeros = true;
+  for (const case_array& array : arrays) {
+    const std::span<const std::byte> initial = array.all_initial();
+    const std::span<const std::byte> expected = array.all_expected();
+    if (expected.empty()) continue;
+    if (array.size() >= least_telling_size &&
+        expects_only(array, [](double lane) { return std::isnan(lane); })) {
+      return fmt::format("all that is expected of {} is NaN; give the inputs a `range`",
+                         array.data().name);
+    }
+    if (!initial.empty() && std::memcmp(initial.data(), expected.data(), expected.size()) == 0)
+      continue;
+    changes_an_output = true;
+    expects_only_zeros = expects_only_zeros && array.size() >= least_telling_size &&
+                         expects_only(array, [](double lane) { return lane == 0; });
+  }
+  if (!changes_an_output)
+    return "the reference changes no output, so a kernel that does nothing would pass";
+  // Zeros are the whole job of a kernel that has no input, and may be what a program really got.
+  const bool has_input =
+      std::ranges::count(described.data, data_role::input, &data_description::role) > 0;
+  if (!expects_only_zeros || !has_input || described.recording) return "";
+  return "all that is expected is zero, so a kernel that ignores its inputs would pass; check the "
+         "data and "
+         "the arguments, and mind that 1 / n is 0 where 1.0 / n is not";
 }
 
 }  // namespace
@@ -61,15 +93,14 @@ case_problem::case_problem(const description& described, const clgauge::row& row
                            std::string reference_device)
     : problem(row), described_(described), reference_device_(std::move(reference_device)) {
   const parameter_values parameters = parameters_of(described, row);
+  const run_description& run =
+      *std::ranges::find(described.runs, row.implementation->name, &run_description::name);
   // What `where` forbids may have no meaning, such as a size of n / 0.
-  if (const formula* broken = broken_condition(described, parameters)) {
+  if (const formula* broken = broken_condition(run.where, parameters)) {
     why_forbidden_ = "`where` needs " + broken->text();
   } else {
     for (const data_description& data : described.data) arrays_.emplace_back(data, parameters);
-    check_launches(
-        std::ranges::find(described.runs, row.implementation->name, &run_description::name)
-            ->launches,
-        parameters);
+    check_launches(run.launches, parameters);
     check_launches(described.reference_launches, parameters);
     if (described.flops) amount(*described.flops);
     if (described.bytes) amount(*described.bytes);
@@ -97,7 +128,10 @@ double case_problem::bytes() const {
 double case_problem::flops() const { return described_.flops ? amount(*described_.flops) : 0; }
 
 void case_problem::run_reference() {
-  set_checks();
+  set_tolerances();
+  for (case_array& array : arrays_) {
+    if (array.data().is_in_any_order) array.any_order(0, array.size());
+  }
   const auto compute = [this] {
     if (!described_.reference_launches.empty()) return run_reference_kernels();
     if (!described_.reference_command.empty())
@@ -116,12 +150,12 @@ void case_problem::run_reference() {
   expect_reference_to_prove_something();
 }
 
-void case_problem::set_checks() {
+void case_problem::set_tolerances() {
   const compute::device& info = row().device->info();
   const std::optional<recording_origin>& recorded = described_.recording;
   const bool is_elsewhere =
       recorded && (recorded->device != info.name() || recorded->driver != info.driver_version());
-  for (case_array& array : arrays_) array.set_checks(is_elsewhere);
+  for (case_array& array : arrays_) array.set_tolerance(is_elsewhere);
 }
 
 // The reference does not take the row's own tuning: a value that spoils code which both kernels
@@ -148,7 +182,7 @@ call case_problem::prepare_reference(device& device) const {
 void case_problem::run_reference_kernels() try {
   device& device = device_for_reference(reference_device_, *row().device);
   place(device, {});
-  set_checks();
+  set_tolerances();  // Placing has reset them.
   const call reference = prepare_reference(device);
   const auto launch = [&] {
     reference.timed();
@@ -177,31 +211,14 @@ void case_problem::run_reference_kernels() try {
 }
 
 void case_problem::expect_reference_to_prove_something() const {
-  bool has_work = false;
-  std::size_t checked = 0;
-  for (const case_array& array : arrays_) {
-    if (!array.data().is_checked()) continue;
-    checked += array.size();
-    const std::span<const std::byte> initial = array.all_initial();
-    const std::span<const std::byte> expected = array.all_expected();
-    if (expected.empty()) continue;
-    has_work = has_work || initial.empty() ||
-               std::memcmp(initial.data(), expected.data(), expected.size()) != 0;
-    if (array.size() >= least_telling_size && holds_only_nan(array)) {
-      throw wrong_result(fmt::format(
-          "{}: all that is expected of {} is NaN, which proves nothing; give the inputs a `range`",
-          array.data().origin, array.data().name));
-    }
-  }
-  if (has_work) return;
-  const std::string why =
-      "the reference changes no output, so a kernel that does nothing would pass";
+  const std::string why = why_reference_proves_nothing(described_, arrays_);
+  if (why.empty()) return;
   // The tests' own small shapes may leave, say, a stencil nothing but its border.
   const bool is_default_shape =
       std::ranges::all_of(row().operation_axes, [](const axis_value& value) {
         return std::ranges::count(value.axis->values, value.text) > 0;
       });
-  if (is_default_shape && checked > 0) throw wrong_result(why);
+  if (is_default_shape && size() > 0) throw wrong_result(why);
   throw model::row_error(model::status::left_out, why);
 }
 

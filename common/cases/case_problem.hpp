@@ -25,7 +25,7 @@ class case_problem final : public problem {
  private:
   void run_reference() override;
   void run_reference_kernels();
-  void set_checks();
+  void set_tolerances();
   call prepare_reference(device& device) const;
   void expect_reference_to_prove_something() const;
   double amount(const formula& per_call) const;

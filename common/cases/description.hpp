@@ -103,6 +103,7 @@ struct run_description {
   std::string name;
   std::vector<launch_description> launches;
   bool is_tuned = true;
+  std::vector<formula> where{};  ///< The case's conditions, and then its own.
 };
 
 struct recording_origin {

@@ -68,17 +68,11 @@ void store(const formula& value, const parameter_values& parameters, const eleme
   });
 }
 
-const std::vector<formula>& literal::of_field(const std::string& name) const {
-  const auto found = fields.find(fields.contains("") ? "" : name);
-  if (found != fields.end()) return found->second;
-  throw usage_error(origin + (name.empty() ? ": only a struct has fields"
-                                           : ": there is nothing for the field " + name));
-}
-
 std::vector<std::byte> literal::as(const element_type& type,
                                    const parameter_values& parameters) const {
   std::vector<std::byte> bytes(type.size);
   for (const field& run : fields_of(type)) {
+    if (!has_field(run.name)) continue;  // It stays zero, as in C.
     const std::vector<formula>& values = of_field(run.name);
     if (values.size() != 1 && values.size() != run.count) {
       throw usage_error(fmt::format("{}: {} has {} lanes, and there are {} numbers", origin,

@@ -36,8 +36,12 @@ struct literal {
   std::map<std::string, std::vector<formula>> fields;
   std::string origin;
 
-  /// Throws usage_error unless it has numbers for that field.
-  const std::vector<formula>& of_field(const std::string& name) const;
+  bool has_field(const std::string& name) const {
+    return fields.contains("") || fields.contains(name);
+  }
+  const std::vector<formula>& of_field(const std::string& name) const {
+    return fields.at(fields.contains("") ? "" : name);
+  }
 
   /// One element. Throws usage_error if a number does not fit its lane.
   std::vector<std::byte> as(const element_type& type, const parameter_values& parameters) const;

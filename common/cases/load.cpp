@@ -69,7 +69,7 @@ void register_case(const description& described, const std::string& reference_de
   for (const run_description& run : described.runs) {
     implementation_entry implementation{described.name, run.name, run.launches[0].origin};
     if (run.is_tuned) implementation.options.axes = described.tune;
-    for (const formula& condition : described.where) {
+    for (const formula& condition : run.where) {
       if (run.is_tuned || !described.depends_on_tuning(condition))
         implementation.options.where.push_back(condition.text());
     }

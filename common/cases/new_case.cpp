@@ -38,14 +38,34 @@ bool is_named_like(const std::string& name, const char* pattern) {
   return std::regex_search(lower_case(name), std::regex(pattern));
 }
 
+std::size_t dimensions_in(const std::string& kernel) {
+  return kernel.find("_id(2)") != std::string::npos   ? 3
+         : kernel.find("_id(1)") != std::string::npos ? 2
+                                                      : 1;
+}
+
+bool stores_to(const std::string& kernel, const std::string& pointer) {
+  return std::regex_search(
+      kernel,
+      std::regex(fmt::format(
+          R"(\b{0}\s*\[[^;=]{{0,200}}\](\.\w+)?\s*[-+*|&^]?=[^=]|(atom|vstore)[^;]{{0,200}}\b{0}\b)",
+          pointer)));
+}
+
 class case_writer {
  public:
-  case_writer(const std::filesystem::path& source, device& device) : device_(device) {
+  case_writer(const std::filesystem::path& source, const std::string& options, device& device)
+      : device_(device), options_(options) {
+    std::string plain_options = options;
+    std::vector<std::filesystem::path> folders = take_include_folders(plain_options);
+    for (std::filesystem::path& folder : folders) folder = source.parent_path() / folder;
+    folders.push_back(source.parent_path());
     const auto find = [&](const std::filesystem::path& includer, const std::string& name) {
-      return find_on_disk({includer.parent_path(), source.parent_path()}, name);
+      const std::optional<source_file> beside = find_on_disk({includer.parent_path()}, name);
+      return beside ? beside : find_on_disk(folders, name);
     };
     const source_file file{source, read_text_file(source, max_source_bytes)};
-    program_ = {.units = {{inline_includes(file, find, source.parent_path()).text, ""}},
+    program_ = {.units = {{inline_includes(file, find, source.parent_path()).text, plain_options}},
                 .file_name = source.filename()};
   }
 
@@ -72,9 +92,11 @@ class case_writer {
     return fmt::format(
         "# The sizes, roles and values are guesses. Save this beside the source, and correct "
         "them.\n"
-        "format = 1\nsource = {}\n{}{}{}{}{}{}",
-        json_text(program_.file_name), table("defines", defines_), table("shape", shape_),
-        table("tune", tune_), structs_, table("data", data_), launches);
+        "format = 1\nsource = {}\n{}{}{}{}{}{}{}",
+        json_text(program_.file_name),
+        options_.empty() ? "" : "options = " + json_text(options_) + "\n",
+        table("defines", defines_), table("shape", shape_), table("tune", tune_), structs_,
+        table("data", data_), launches);
   }
 
  private:
@@ -101,18 +123,13 @@ class case_writer {
     }
   }
 
-  /// By the work-item functions between the kernel's name and the next kernel.
-  std::size_t dimensions_of(const std::string& name) const {
+  /// From the kernel's name to the next kernel.
+  std::string text_of_kernel(const std::string& name) const {
     const std::string& text = program_.units[0].text;
     const std::size_t start =
         std::min(text.find("void " + name + "("), text.find("void " + name + " "));
-    const std::string body =
-        start == std::string::npos
-            ? text
-            : text.substr(start, text.find("kernel ", start + name.size() + 6) - start);
-    return body.find("_id(2)") != std::string::npos   ? 3
-           : body.find("_id(1)") != std::string::npos ? 2
-                                                      : 1;
+    if (start == std::string::npos) return text;
+    return text.substr(start, text.find("kernel ", start + name.size() + 6) - start);
   }
 
   /// The names of the sizes in each dimension: the kernel's own, where it seems to have them.
@@ -200,7 +217,18 @@ class case_writer {
             "this driver does not tell a kernel's arguments; choose another with --device");
       }
     }
-    const std::vector<std::string> extents = extents_of(parameters, dimensions_of(name));
+    const std::string text = text_of_kernel(name);
+    // Many kernels leave out `const`. Then those pointers are inputs that they are not seen to
+    // store to.
+    const auto is_stored_to = [&](const kernel_parameter& each) {
+      return stores_to(text, each.name);
+    };
+    const bool shows_its_stores = std::ranges::any_of(parameters, is_stored_to);
+    for (kernel_parameter& each : parameters) {
+      if (each.kind == parameter_kind::buffer && shows_its_stores && !is_stored_to(each))
+        each.is_read_only = true;
+    }
+    const std::vector<std::string> extents = extents_of(parameters, dimensions_in(text));
     std::vector<std::string> arguments(parameters.size());
     std::ranges::transform(parameters, arguments.begin(),
                            [&](const auto& each) { return argument_for(each, extents); });
@@ -216,6 +244,7 @@ class case_writer {
   }
 
   device& device_;
+  std::string options_;
   program_source program_;
   lines_by_name defines_;
   lines_by_name shape_;
@@ -227,8 +256,9 @@ class case_writer {
 
 }  // namespace
 
-std::string new_case(const std::filesystem::path& source, device& device) {
-  return case_writer(source, device).write();
+std::string new_case(const std::filesystem::path& source, const std::string& options,
+                     device& device) {
+  return case_writer(source, options, device).write();
 }
 
 }  // namespace clgauge::cases

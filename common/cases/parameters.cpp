@@ -35,8 +35,9 @@ parameter_values parameters_of(const description& described, const row& row) {
   return values;
 }
 
-const formula* broken_condition(const description& described, const parameter_values& parameters) {
-  for (const formula& condition : described.where) {
+const formula* broken_condition(const std::vector<formula>& where,
+                                const parameter_values& parameters) {
+  for (const formula& condition : where) {
     if (as_real(condition.value(parameters)) == 0) return &condition;
   }
   return nullptr;

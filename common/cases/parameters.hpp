@@ -13,6 +13,7 @@ std::vector<parameter_values> first_tunings(const description& described, const 
                                             std::size_t count);
 
 /// The condition of `where` that these values break, or null.
-const formula* broken_condition(const description& described, const parameter_values& parameters);
+const formula* broken_condition(const std::vector<formula>& where,
+                                const parameter_values& parameters);
 
 }  // namespace clgauge::cases

@@ -67,10 +67,18 @@ std::string tolerance::describe_mismatch(const element_type& type, const std::by
     wrong = &lane;
     return offset != at;
   });
-  return fmt::format(
-      "{}got {}{}, expected {}", type.fields.empty() ? "" : "in " + type.name_of_lane(at) + ", ",
-      wrong->format(got + at), is_poison(*wrong, got + at, expected + at) ? " (never written)" : "",
-      wrong->format(expected + at));
+  const bool is_unwritten = is_poison(*wrong, got + at, expected + at);
+  const auto is_nan = [&](const std::byte* value) {
+    return std::isnan(wrong->widen(value + at).real());
+  };
+  const char* hint = is_unwritten || !is_nan(got) ? ""
+                     : is_nan(expected)
+                         ? " with other bits; under a tolerance, any NaN passes for another"
+                         : "; a read outside an array gives NaN";
+  return fmt::format("{}got {}{}, expected {}{}",
+                     type.fields.empty() ? "" : "in " + type.name_of_lane(at) + ", ",
+                     wrong->format(got + at), is_unwritten ? " (never written)" : "",
+                     wrong->format(expected + at), hint);
 }
 
 void tolerance::poison(const element_type& type, std::span<const std::byte> expected,

@@ -162,20 +162,22 @@ std::span<std::byte> array_argument::all_expected() const {
 }
 
 void array_argument::mark_output_unwritten() {
-  if (role_ != role::output && role_ != role::scratch) return;
-  block_checker{*device_, *timed_, type_, {}}.set_all_bits(bytes());
+  write_guards(*timed_, bytes(), guards::for_reference);
+  if (!has_initial_data()) block_checker{*device_, *timed_, type_, {}}.set_all_bits(bytes());
 }
 
 void array_argument::expect_what_output_holds() {
-  if (role_ == role::input) return;
   block_checker{*device_, *timed_, type_, {}}.copy_to(all_expected());
-  expect_intact_guards();
+  if (const auto fault = check_guards(*timed_, bytes(), type_, guards::for_reference)) {
+    throw wrong_result(fmt::format("{} {}", label_, *fault));
+  }
+  write_guards(*timed_, bytes());
 }
 
 void array_argument::preset_output(preset values) {
   if (role_ == role::scratch) {
     // Timed calls find what the call before has left, and so do those that stand for them.
-    if (values == preset::poison) mark_output_unwritten();
+    if (values == preset::poison) block_checker{*device_, *timed_, type_, {}}.set_all_bits(bytes());
   } else if (is_restored()) {
     restore();
     // A restore that did nothing would have had us time a sort of sorted data.

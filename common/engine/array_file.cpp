@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <fstream>
 #include <regex>
@@ -91,7 +92,9 @@ npy_header parse_npy_header(const std::string& text) {
   if (type[0] == '\'') {
     add_stored_field(header, "", type.substr(1, type.size() - 2), 1);
   } else {
-    if (type.find("', [") != std::string::npos) throw bad_file("its structured type is nested");
+    if (type.find("', [") != std::string::npos)
+      throw bad_file(
+          "its structured type is nested; save the fields one after another, or raw bytes");
     const std::regex member(R"(\('([^']*)', *'([<>=|]\w+)'(?:, *\(([\d, ]*)\))?\))");
     for (std::sregex_iterator each(type.begin(), type.end(), member), end; each != end; ++each) {
       add_stored_field(header, each->str(1), each->str(2), product_of(extents_in(each->str(3))));
@@ -150,9 +153,16 @@ array_file::array_file(std::filesystem::path path, const element_type* type)
     const std::uintmax_t bytes = std::filesystem::file_size(path_, error);
     if (error) throw bad_file(error.message());
     if (!std::ifstream(path_)) throw bad_file(std::strerror(errno));
-    if (lower_case(path_.extension().string()) == ".npy") {
+    const std::string extension = lower_case(path_.extension().string());
+    if (extension == ".npy") {
       read_npy_header(bytes);
       return;
+    }
+    constexpr std::array other_formats{".bmp",  ".csv", ".gz",  ".h5",  ".jpeg", ".jpg", ".json",
+                                       ".mat",  ".mtx", ".npz", ".pgm", ".png",  ".ppm", ".tif",
+                                       ".tiff", ".tsv", ".txt", ".wav", ".zip"};
+    if (std::ranges::count(other_formats, extension) > 0) {
+      throw bad_file("only .npy files and raw bytes are read; save it with numpy.save()");
     }
     if (type_ == nullptr) throw bad_file("it is no .npy file, so it needs a `type`");
     if (bytes % type_->size != 0) {

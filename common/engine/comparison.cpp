@@ -156,9 +156,11 @@ void align_with(const block_checker& checker, bytes_view expected, std::byte* go
 }
 
 /// Each block has its own, or a copy that overruns would only replace one guard with an equal one.
-guard guard_of(const block& memory) {
+guard guard_of(const block& memory, guards kind) {
   guard bytes{};
   fill_with_guard_pattern(bytes, memory.serial);
+  if (kind == guards::usual) return bytes;
+  for (std::byte& each : bytes) each = (~each & std::byte{0x0F}) | std::byte{0x30};
   return bytes;
 }
 
@@ -244,15 +246,15 @@ void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt) {
   std::ranges::fill(bytes.subspan(words * word_bytes), static_cast<std::byte>(word(words) | 0xA4));
 }
 
-void write_guards(block& memory, std::size_t element_bytes) {
-  const guard intact = guard_of(memory);
+void write_guards(block& memory, std::size_t element_bytes, guards kind) {
+  const guard intact = guard_of(memory, kind);
   memory.write(0, intact);
   memory.write(block::guard_bytes + element_bytes, intact);
 }
 
 std::optional<std::string> check_guards(block& memory, std::size_t element_bytes,
-                                        const element_type& type) {
-  const guard intact = guard_of(memory);
+                                        const element_type& type, guards kind) {
+  const guard intact = guard_of(memory, kind);
   for (const std::size_t offset : {block::guard_bytes + element_bytes, std::size_t{0}}) {
     guard got{};
     memory.read(offset, got);

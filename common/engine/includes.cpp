@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <boost/algorithm/string/replace.hpp>
 #include <regex>
 #include <sstream>
 
@@ -35,6 +35,12 @@ bool ends_in_comment(std::string_view line, bool is_in_comment) {
   return is_in_comment;
 }
 
+std::string with_line_feeds(std::string text) {
+  boost::replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
 class inliner {
  public:
   inliner(const include_finder& find, const fs::path& base) : find_(find), base_(base) {}
@@ -44,7 +50,7 @@ class inliner {
     open_files_.push_back(file.path.lexically_normal());
     const std::size_t start = result.text.size();
     mark_line(file, 1);
-    std::istringstream lines(file.text);
+    std::istringstream lines(with_line_feeds(file.text));
     bool is_in_comment = false;
     bool is_continued = false;
     bool has_inlined = false;
@@ -52,6 +58,8 @@ class inliner {
     std::size_t number = 0;
     for (std::string line; std::getline(lines, line);) {
       ++number;
+      // No later search for directives then takes a line of a comment for one.
+      if (is_in_comment && trim(line).starts_with('#')) line.insert(0, "-");
       static const std::regex directive(R"(^\s*#\s*(\w+)\s*(?:["<]([^">]+)[">]|(once\b))?)");
       std::smatch parts;
       const bool is_directive =
@@ -62,6 +70,9 @@ class inliner {
       is_continued = trim(line).ends_with('\\');
       if (word == "pragma" && parts[3].matched) {
         is_once_only = true;
+        result.text += "\n";
+      } else if (trim(line) == "R\"(" || trim(line) == ")\"") {
+        // Some projects make a kernel's file a raw string, so that C++ can include it.
         result.text += "\n";
       } else if (word == "include" && add_included(file, parts.str(2))) {
         has_inlined = true;

@@ -4,7 +4,7 @@ namespace clgauge::model {
 namespace {
 
 /// A launch that explains less of a call's time than this is not what holds the call back.
-constexpr double least_share_of_launch = 0.1;
+constexpr double least_share_of_launch = 0.25;
 
 bool has_limit(const row& row) {
   return row.data_path != "host" && (row.flops > 0 || (row.bytes > 0 && !row.may_fit_in_cache));

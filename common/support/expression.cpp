@@ -12,8 +12,9 @@ namespace clgauge {
 struct expression::node {
   // clang-format off
   enum class kind {
-    constant, name, negate, logical_not, choose, logical_or, logical_and, equal, unequal, less, more,
-    at_most, at_least, shift_left, shift_right, add, subtract, multiply, divide, remainder, min, max
+    constant, name, negate, logical_not, choose, logical_or, logical_and, bit_or, bit_and, equal,
+    unequal, less, more, at_most, at_least, shift_left, shift_right, add, subtract, multiply,
+    divide, remainder, min, max
   };
   // clang-format on
 
@@ -77,6 +78,8 @@ auto chain(Operand operand, const operators& between) {
 const x3::rule<struct choice_id> choice;
 const x3::rule<struct either_id> either;
 const x3::rule<struct both_id> both;
+const x3::rule<struct bit_or_id> bit_or;
+const x3::rule<struct bit_and_id> bit_and;
 const x3::rule<struct equality_id> equality;
 const x3::rule<struct order_id> order;
 const x3::rule<struct shift_id> shift;
@@ -86,10 +89,16 @@ const x3::rule<struct factor_id> factor;
 
 const auto choice_def = either >> -('?' > choice > ':' > choice)[add_choice];
 const auto either_def = chain(both, {{"||", kind::logical_or}});
-const auto both_def = chain(equality, {{"&&", kind::logical_and}});
+const auto both_def = chain(bit_or, {{"&&", kind::logical_and}});
+const auto bit_or_def = bit_and >>
+                        *(!x3::lit("||") >> (operators{{"|", kind::bit_or}} > bit_and)[add_binary]);
+const auto bit_and_def = equality >> *(!x3::lit("&&") >>
+                                       (operators{{"&", kind::bit_and}} > equality)[add_binary]);
 const auto equality_def = chain(order, {{"==", kind::equal}, {"!=", kind::unequal}});
-const auto order_def = chain(
-    shift, {{"<", kind::less}, {">", kind::more}, {"<=", kind::at_most}, {">=", kind::at_least}});
+// `1 < n < 5` is refused, since in C it is always true.
+const operators comparison{
+    {"<", kind::less}, {">", kind::more}, {"<=", kind::at_most}, {">=", kind::at_least}};
+const auto order_def = shift >> -(comparison > shift)[add_binary];
 const auto shift_def = chain(sum, {{"<<", kind::shift_left}, {">>", kind::shift_right}});
 const auto sum_def = chain(product, {{"+", kind::add}, {"-", kind::subtract}});
 const auto product_def =
@@ -108,7 +117,8 @@ const auto factor_def = (prefix > factor)[add_unary] | ('(' > choice > ')') |
                         word[add_name] | x3::lexeme["0x" > hexadecimal[add_constant]] |
                         x3::lexeme[real[add_constant] >> -x3::lit('f')] | whole[add_constant];
 
-BOOST_SPIRIT_DEFINE(choice, either, both, equality, order, shift, sum, product, factor)
+BOOST_SPIRIT_DEFINE(choice, either, both, bit_or, bit_and, equality, order, shift, sum, product,
+                    factor)
 
 tree parse(const std::string& text) {
   // The parser recurses, so these keep it within the stack.
@@ -150,6 +160,8 @@ std::int64_t calculate(kind what, std::int64_t left, std::int64_t right) {
     if (right == 0) throw arithmetic_error("divides by zero");
     overflows = left == INT64_MIN && right == -1;
     if (!overflows) result = what == kind::divide ? left / right : left % right;
+  } else if (what == kind::bit_and || what == kind::bit_or) {
+    result = what == kind::bit_and ? left & right : left | right;
   } else if (right < 0 || right > 62) {
     throw arithmetic_error("shifts by less than 0 or more than 62 bits");
   } else if (what == kind::shift_left) {
@@ -162,8 +174,9 @@ std::int64_t calculate(kind what, std::int64_t left, std::int64_t right) {
 }
 
 double calculate(kind what, double left, double right) {
-  if (what == kind::remainder || what == kind::shift_left || what == kind::shift_right) {
-    throw arithmetic_error("uses %, << or >> on a number that is not whole");
+  if (what != kind::add && what != kind::subtract && what != kind::multiply &&
+      what != kind::divide) {
+    throw arithmetic_error("uses % or an operator of bits on a number that is not whole");
   }
   if (what == kind::divide && right == 0) throw arithmetic_error("divides by zero");
   const double result = what == kind::add        ? left + right

@@ -28,7 +28,7 @@ struct expression_error : usage_error {
   using usage_error::usage_error;
 };
 
-/// Arithmetic in C's notation over names that stand for whole numbers: `+ - * / % << >>`,
+/// Arithmetic in C's notation over names that stand for whole numbers: `+ - * / % << >> & |`,
 /// comparisons, `&& || !`, `?:`, `min` and `max`.
 class expression {
  public:

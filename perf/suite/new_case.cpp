@@ -35,8 +35,11 @@ int print_new_case(const options& options, const std::vector<std::string>& words
 std::unique_ptr<worker::service> start_new_case_service(const std::string& program,
                                                         const std::vector<std::string>& words) try {
   const options chosen = parse_options(program, words).value();
+  // Builds may fail while the macros are guessed, and PoCL says so here. A real failure is thrown.
+  if (std::freopen("/dev/null", "w", stderr) == nullptr) throw usage_error("cannot open /dev/null");
   device device(choose_device(chosen.suite.device_choice));
-  return std::make_unique<new_case_service>(cases::new_case(chosen.new_case_source, device));
+  return std::make_unique<new_case_service>(
+      cases::new_case(chosen.new_case_source, chosen.new_case_options, device));
 } catch (const std::exception& error) {
   throw usage_error(describe(error));
 }

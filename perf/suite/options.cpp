@@ -60,6 +60,8 @@ std::optional<options> parse_options(const std::string& program, std::vector<std
       own.end(),
       {{"new_case", "FILE.cl", "Print a case file to start from, for the kernels in that file",
         [&](text value) { chosen.new_case_source = value; }},
+       {"new_case_options", "OPTIONS", "The compiler's options for --new_case, such as -DKERNEL=3",
+        [&](text value) { chosen.new_case_options = value; }},
        choice_flag("timer", timer_names,
                    "What a caller waits (default), the device's timestamps, or queued calls",
                    [&](text value) { chosen.timer = value; }),

@@ -42,6 +42,7 @@ struct options {
   std::string cache = model::default_cache;
   std::string new_case_source;  ///< The kernel file that --new_case names.
   bool serves_tuner = false;    ///< This is a worker of perf_tune.
+  std::string new_case_options;
   bool runs_once = false;
   bool summarizes_all_sizes = false;
 };

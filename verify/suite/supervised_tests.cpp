@@ -119,6 +119,7 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
   std::map<std::string, std::string> first_case_by_excuse;
   std::string dropped;
   std::string why_none_ran = "no case is within the given sizes";
+  std::string last_verified;
   int verified = 0;
   int failures = 0;
   bool has_listed_pass = false;
@@ -128,6 +129,7 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
     const std::string message = fmt::format("{}: {}", name, result.reason);
     if (result.status == model::status::verified) {
       ++verified;
+      last_verified = name;
       has_listed_pass = has_listed_pass || excused_.reason_for(name + name_suffix);
     } else if (result.status == model::status::left_out) {
       why_none_ran = result.reason;
@@ -145,6 +147,11 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
           result.status == model::status::crashed || result.status == model::status::hung;
       if (is_lost || ++failures == max_failures_per_test) break;
     }
+  }
+  // How many shapes a case file gets depends on its `where`, so its author should see that.
+  if (!options_.suite.case_files.empty() && verified > 0) {
+    std::printf("%d row%s verified, up to %s\n", verified, verified == 1 ? "" : "s",
+                last_verified.c_str());
   }
   has_verified_a_case_ = has_verified_a_case_ || verified > 0;
   if (!dropped.empty() && options_.is_strict) {

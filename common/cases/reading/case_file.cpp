@@ -25,10 +25,31 @@ const std::string& checked_name(const entry& place, const std::string& name) {
       fmt::format("'{}' cannot be part of a row's name; use letters, digits and _.-", name));
 }
 
+const std::vector<std::string> top_level_keys{
+    "format", "name",         "description",   "source", "options",   "defines",
+    "link",   "link_options", "where",         "flops",  "bytes",     "shape",
+    "tune",   "struct",       "packed_struct", "data",   "reference", "run"};
+
+/// The numbers of text as a flag takes it, such as "64K" or "2^10..2^20"; none for any other value.
+std::vector<std::int64_t> numbers_as_in_a_flag(const entry& value) try {
+  return parse_integers("", value.text);
+} catch (const usage_error&) {
+  return {};
+}
+
 bool is_constant(const entry& value) try {
-  return value.what != entry::kind::text || expression(value.text).names().empty();
+  return value.what != entry::kind::text || !numbers_as_in_a_flag(value).empty() ||
+         expression(value.text).names().empty();
 } catch (const expression_error&) {
   return false;
+}
+
+/// TOML gives every key to the table above it, where a setting of the case would pass for a name.
+void expect_no_misplaced_key(const entry& declaration) {
+  const bool may_be_a_size = declaration.key == "bytes" && is_constant(declaration);
+  if (may_be_a_size || std::ranges::count(top_level_keys, declaration.key) == 0) return;
+  declaration.refuse(fmt::format(
+      "`{}` is a key of the case itself, and belongs above the first [table]", declaration.key));
 }
 
 axis_definition axis_from(const entry& declaration, bool may_be_text) {
@@ -52,11 +73,16 @@ axis_definition axis_from(const entry& declaration, bool may_be_text) {
       return as_row_name(text) == text ? "" : "expected letters, digits and _.-";
     };
   }
-  for (const entry& value : written) {
-    const std::string text = is_text && value.what == entry::kind::text
-                                 ? checked_name(value, value.text)
-                                 : std::to_string(scope().formula_of(value).whole({}));
+  const auto add = [&](const std::string& text) {
     if (std::ranges::count(axis.values, text) == 0) axis.values.push_back(text);
+  };
+  for (const entry& value : written) {
+    const std::vector<std::int64_t> numbers = numbers_as_in_a_flag(value);
+    for (const std::int64_t each : numbers) add(std::to_string(each));
+    if (!numbers.empty()) continue;
+    add(is_text && value.what == entry::kind::text
+            ? checked_name(value, value.text)
+            : std::to_string(scope().formula_of(value).whole({})));
   }
   return axis;
 }
@@ -128,6 +154,18 @@ void expect_one_reference(const description& read) {
   }
 }
 
+/// A misspelt macro would be swept, and each row would time the same kernel.
+void expect_use_of(const entry& tuned, const scope& names, const description& read) {
+  if (names.is_used(tuned.key)) return;
+  for (const run_description& run : read.runs) {
+    for (const launch_description& launch : run.launches) {
+      if (may_mention(launch, tuned.key)) return;
+    }
+  }
+  tuned.refuse(
+      fmt::format("no source and no expression uses {}, so tuning it changes nothing", tuned.key));
+}
+
 }  // namespace
 
 bool is_suite_flag(const std::string& name) {
@@ -151,9 +189,9 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
       format != nullptr && format->value != number(case_format)) {
     format->refuse(fmt::format("this release reads only cases with format = {}", case_format));
   }
-  root.expect_keys({"format", "name", "description", "source", "options", "defines", "link",
-                    "link_options", "where", "flops", "bytes", "shape", "tune", "struct",
-                    "packed_struct", "data", "reference", "run"});
+  root.expect_keys(top_level_keys);
+  for (const char* table : {"shape", "tune"})
+    std::ranges::for_each(root.table_at(table), expect_no_misplaced_key);
   if (root.find("format") == nullptr)
     root.refuse(fmt::format("a case starts with format = {}", case_format));
   description read;
@@ -188,9 +226,16 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
     runs.refuse("a run needs a name, as in [run.tiled]");
   }
   for (const entry& run : runs.items) {
-    read.runs.push_back({checked_name(run, run.key), read_launches(run, root, names, sources, read),
-                         run.as_list()[0].truth_or("tune", true)});
+    run_description& added = read.runs.emplace_back(
+        run_description{checked_name(run, run.key), read_launches(run, root, names, sources, read),
+                        true, read.where});
+    for (const entry& launch : run.as_list()) {
+      added.is_tuned = added.is_tuned && launch.truth_or("tune", true);
+      std::ranges::copy(names.formulas_of(launch.list_at("where")),
+                        std::back_inserter(added.where));
+    }
   }
+  for (const entry& declaration : root.table_at("tune")) expect_use_of(declaration, names, read);
   return read;
 }
 

@@ -75,21 +75,29 @@ define define_from(const entry& definition, const scope& names) {
   return {definition.key, names.formula_of(definition)};
 }
 
-/// Finds a misspelt name without a compiler. A name that the preprocessor may make is let through.
-void expect_kernel_in_source(const entry& name, const program_source& program) {
-  std::string text;
-  for (const program_source::unit& unit : program.units) text += unit.text + unit.options;
-  if (program.has_open_includes || text.find("##") != std::string::npos) return;
+/// The identifiers of the program and of its macros, with a space before and after each.
+std::string words_of(const launch_description& launch) {
+  std::string text = " ";
+  for (const program_source::unit& unit : launch.program.units)
+    text += unit.text + unit.options + " ";
+  for (const define& each : launch.defines) {
+    if (const auto* value = std::get_if<std::string>(&each.value)) text += *value + " ";
+  }
   std::ranges::replace_if(
       text, [](unsigned char each) { return std::isalnum(each) == 0 && each != '_'; }, ' ');
-  if ((" " + text + " ").find(" " + name.text + " ") != std::string::npos) return;
-  std::vector<std::string> words = split(text, ' ');
+  return text;
+}
+
+/// Finds a misspelt name without a compiler.
+void expect_kernel_in_source(const entry& name, const launch_description& launch) {
+  if (may_mention(launch, name.text)) return;
+  std::vector<std::string> words = split(words_of(launch), ' ');
   std::erase(words, "");
   std::set<std::string> functions;
   for (std::size_t at = 1; at < words.size(); ++at) {
     if (words[at - 1] == "void") functions.insert(words[at]);
   }
-  name.refuse(fmt::format("{} has no kernel named {}{}", program.file_name, name.text,
+  name.refuse(fmt::format("{} has no kernel named {}{}", launch.program.file_name, name.text,
                           suggestion(name.text, {functions.begin(), functions.end()})));
 }
 
@@ -105,6 +113,15 @@ std::vector<formula> per_dimension(const entry& launch, const char* key, const s
 
 }  // namespace
 
+bool may_mention(const launch_description& launch, const std::string& word) {
+  const auto pastes_words = [](const program_source::unit& unit) {
+    return unit.text.find("##") != std::string::npos;
+  };
+  return launch.program.has_open_includes ||
+         std::ranges::any_of(launch.program.units, pastes_words) ||
+         words_of(launch).find(" " + word + " ") != std::string::npos;
+}
+
 std::vector<launch_description> read_launches(const entry& launches, const entry& root,
                                               const scope& names, const fs::path& source_folder,
                                               description& read) {
@@ -112,7 +129,7 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
   if (launches.as_list().empty()) launches.refuse(launches.key + " has no launch");
   for (const entry& written : launches.as_list()) {
     written.expect_keys({"kernel", "args", "global", "local", "offset", "source", "options",
-                         "defines", "link", "link_options", "tune"});
+                         "defines", "link", "link_options", "tune", "where"});
     launch_description& launch = all.emplace_back(
         launch_description{written.origin, program_from(written, root, source_folder, read)});
     for (const entry* holder : {&root, &written}) {
@@ -123,11 +140,7 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
       }
     }
     launch.kernel = written.at("kernel").as_text();
-    const bool may_be_renamed = std::ranges::any_of(launch.defines, [&](const define& each) {
-      const auto* text = std::get_if<std::string>(&each.value);
-      return text != nullptr && *text == launch.kernel;
-    });
-    if (!may_be_renamed) expect_kernel_in_source(written.at("kernel"), launch.program);
+    expect_kernel_in_source(written.at("kernel"), launch);
     for (const entry& argument : written.at("args").as_list()) {
       launch.arguments.push_back(read_argument(argument, names, read));
     }

@@ -17,6 +17,9 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
                                               const std::filesystem::path& source_folder,
                                               description& read);
 
+/// Whether the launch's program has `word` in it, or its preprocessor may make that word.
+bool may_mention(const launch_description& launch, const std::string& word);
+
 /// One item of `args`.
 argument_description read_argument(const entry& argument, const scope& names,
                                    const description& read);

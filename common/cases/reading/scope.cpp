@@ -68,6 +68,7 @@ expression scope::expression_of(const entry& value) const try {
     }
     if (axes_.contains(name) && !axes_.at(name))
       value.refuse(name + " stands for text, not for a number");
+    used_.insert(name);
     if (axes_.contains(name) || resolved_.contains(name)) continue;
     if (!being_resolved_.insert(name).second) value.refuse(name + " is defined by itself");
     if (being_resolved_.size() > 100) value.refuse("definitions may nest 100 deep");
@@ -100,6 +101,7 @@ std::vector<formula> scope::formulas_of(std::span<const entry> values) const {
 literal scope::literal_of(const entry& value, const element_type* type) const {
   std::map<std::string, const entry*> leaves;
   flatten(value, "", leaves);
+  if (leaves.empty()) value.refuse(fmt::format("`{}` is empty", value.key));
   std::vector<std::string> known;
   for (const field& run : type == nullptr ? std::vector<field>() : type->fields)
     known.push_back(run.name);

@@ -22,6 +22,9 @@ class scope {
     return axes_.contains(name) || definitions_.contains(name);
   }
 
+  /// Whether an expression has named it so far.
+  bool is_used(const std::string& name) const { return used_.contains(name); }
+
   /// With the definitions filled in, so that it names nothing but axes.
   formula formula_of(const entry& value) const;
   std::vector<formula> formulas_of(std::span<const entry> values) const;
@@ -42,6 +45,7 @@ class scope {
 
   std::map<std::string, bool> axes_;  ///< Whether each is an integer.
   std::map<std::string, std::vector<entry>> definitions_;
+  mutable std::set<std::string> used_;
   mutable std::set<std::string> being_resolved_;
   mutable std::map<std::string, expression> resolved_;
   std::map<std::string, const element_type*> structs_;

@@ -34,6 +34,9 @@ TEST(expression, follows_c) {
       {"n <= 7 == n >= 8", 0},
       {"1 || 0 && 0", 1},
       {"!n", 0},
+      {"(n & n - 1) == 6 && 8 | n", 1},
+      {"8 | n & 1 || 0", 1},
+      {"8 | n & 3", 11},
       {"n != 7 ? 1 : n > 3 ? 2 : 3", 2},
       {"min(n, 3) + max(n, 0x10)", 19},
       {"minimum + info + nan", 21},
@@ -51,8 +54,8 @@ TEST(expression, names_the_cause_of_an_error) {
   EXPECT_EQ(complaint_about("n << 62"), "'n << 62' overflows 64 bits with n = 7");
   EXPECT_EQ(complaint_about("n *"), "the expression 'n *' ends too early");
   EXPECT_EQ(complaint_about("n ^ 2"), "cannot read the expression 'n ^ 2' at '^ 2'");
-  for (const char* text : {"", "n = 7", "4 n", "min(1)", "(1", "1.5 % 2", "1e308 * 10", "größe",
-                           "99999999999999999999"}) {
+  for (const char* text : {"", "n = 7", "1 < n < 5", "4 n", "min(1)", "(1", "1.5 % 2", "1e308 * 10",
+                           "größe", "99999999999999999999"}) {
     EXPECT_NE(complaint_about(text), "") << text;
   }
   EXPECT_NE(complaint_about(std::string(1500, '(')), "");

@@ -64,6 +64,9 @@ def refusal(case, *flags):
         (RUN_ARGS, '["x", "y", { type = "char", value = "2 * n" }]', 19, "does not fit"),
         ("[8]  # of the run", "[8, 8]", 21, "2 dimensions"),
         ("[8]  # of the run", '["n - 100"]', 21, "must be from 1"),
+        (SHAPE, SHAPE + 'flops = "2 * n"\n', 6, "belongs above the first [table]"),
+        (SHAPE, SHAPE + '[tune]\noptions = "-DFAST"\n', 7, "belongs above the first [table]"),
+        (SHAPE, SHAPE + "[tune]\nTIEL = [8, 16]\n", 7, "no source and no expression uses TIEL"),
         (SHAPE, SHAPE + "seed = 3\n", 6, "--seed is one of the suites' own flags"),
         (SOURCE, SOURCE + 'where = ["1 % (n - 100) == 0"]\n', 3, "divides by zero"),
         (SOURCE, SOURCE + 'flops = "-n"\n', 3, "not negative"),
@@ -96,6 +99,13 @@ def test_a_bad_data_file_is_named(write, cause):
     write(Path("x.npy"))
     message = refusal(write_twice(X, '{ type = "int", size = "n", file = "x.npy" }'))
     assert message.startswith("twice.toml:8: ") and cause in message, message
+
+
+def test_a_table_of_numbers_is_not_taken_for_raw_bytes():
+    Path("x.csv").write_text("1,2\n" * 100)
+    assert "only .npy files and raw bytes" in refusal(
+        write_twice(X, '{ type = "int", file = "x.csv" }')
+    )
 
 
 def test_flags_and_folders_that_cannot_work():

@@ -44,6 +44,20 @@ def test_shapes_are_swept_and_tuning_takes_the_first_that_is_allowed():
     assert result.left_out == {"twice/added/n:100/B:3/A:4": "`where` needs n % B == 0"}
 
 
+def test_sizes_as_flags_take_them_and_a_condition_of_one_run():
+    case = write_twice(
+        "n = 100", 'n = ["1K", "2^3..2^4"]', "[run.added]", '[run.added]\nwhere = "n > 8"'
+    )
+    assert listed(case) == ["twice/added/n:1024", "twice/added/n:16"]
+
+
+def test_a_kernel_file_that_is_a_raw_string_with_old_line_ends():
+    Path("two.h").write_text("#pragma once\r#define TWO 2\r")
+    verified(
+        write_twice(kernel='R"(\n#include "two.h"' + TWICE_CL.replace("2 *", "TWO *") + ')"\n')
+    )
+
+
 def test_a_billion_combinations_are_not_listed():
     table = "".join(f"{name} = {list(range(1, 1001))}\n" for name in "ABC")
     case = with_tuning(table, '["A == 1000", "B + C == 1500"]')
@@ -115,6 +129,8 @@ def test_a_reference_command_that_is_wrong(script, cause):
         (['"output"', '"output", tolerance = { absolute = 5000 }'], "all zeros would pass"),
         ([RUN_ARGS, '["x", "y", "n + 1"]'], "^y was written outside its 100 elements"),
         ([RUN_ARGS, '["x", "y", "n - 1"]'], r"first at index 99: got \S+ \(never written\)"),
+        (["range = [-1000, 1000]", "fill = 0"], "all that is expected is zero"),
+        (['size = "n", range', 'size = "n - 1", range'], "^y is wrong: 1 of 100 .* index 99"),
         (['["n"]  # of the run', "[0]"], "never written"),
     ],
 )
@@ -186,6 +202,13 @@ def test_a_new_case_runs_as_it_is_printed():
     assert list(verified("scale.toml", "--rows=8", "--cols=16")) == [
         "scale/scale/cols:16/rows:8/STEP:8"
     ]
+    Path("scale.cl").write_text(
+        "#if ON\nkernel void k(global int* a, global int* b) { b[0] = a[0]; }\n#endif"
+    )
+    result = run("perf_suite", "--new_case=scale.cl", "--new_case_options=-DON")
+    assert 'options = "-DON"' in result.stdout and re.findall(
+        r"(\w) = .*output", result.stdout
+    ) == ["b"]
     Path("scale.cl").write_text("kernel void broken(global int* x) { *x = typo; }")
     result = run("perf_suite", "--new_case=scale.cl")
     assert (result.status, result.stdout) == (2, "") and "scale.cl:1:" in result.stderr
