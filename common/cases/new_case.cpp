@@ -172,7 +172,7 @@ class case_writer {
 
   std::string argument_for(const kernel_parameter& parameter,
                            const std::vector<std::string>& extents) {
-    const std::string quoted = '"' + parameter.name + '"';
+    std::string quoted = '"' + parameter.name + '"';
     const char* role = parameter.is_read_only ? "" : R"(, role = "output")";
     switch (parameter.kind) {
       case parameter_kind::buffer:

@@ -49,7 +49,9 @@ def edited(tmp_path):
     return edit
 
 
-@pytest.mark.parametrize("program", ["perf_suite", "verify_suite", "perf_gate", "perf_tune", "clgauge-report"])
+@pytest.mark.parametrize(
+    "program", ["perf_suite", "verify_suite", "perf_gate", "perf_tune", "clgauge-report"]
+)
 def test_each_program_names_the_release(prefix, program):
     release = re.search(r"clgauge VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
     assert release in run(prefix / "bin" / program, "--version")

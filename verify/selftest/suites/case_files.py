@@ -61,7 +61,7 @@ def write_twice(*pairs, kernel=TWICE_CL):
 
 
 def command(script):
-    """A [reference] that runs `script`, which sees `load(name)`, `save(name, array)` and `shape`."""
+    """A [reference] that runs `script`, with `load(name)`, `save(name, array)` and `shape`."""
     Path("reference.py").write_text(
         "import json, sys, numpy\n"
         "load = lambda name: numpy.load(f'{sys.argv[1]}/{name}.npy')\n"

@@ -142,7 +142,8 @@ def test_values_are_converted_to_the_declared_types():
     Path("values.cl").write_text("""
         typedef float real;
         typedef struct { char kind; float3 place; } body;
-        kernel void values(real a, ulong b, short2 c, body d, uchar e, global int* no, global float* y) {
+        kernel void values(real a, ulong b, short2 c, body d, uchar e, global int* no,
+                           global float* y) {
           vstore8((float8)(a, b, c.x, c.y, d.kind, d.place.z, e, no == 0), 0, y);
         }""")
     numpy.save("y", numpy.array([2, 2**40, 3, -4, -5, 0.25, 254, 1], "f4"))
