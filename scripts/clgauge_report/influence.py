@@ -39,7 +39,7 @@ class Search:
 
 def settings_of(row: Row) -> dict[str, str]:
     """Each part of a value such as scan.group=256+scan.item_bytes=64 is a parameter of its own."""
-    settings = {}
+    settings: dict[str, str] = {}
     for axis, value in row.tuning.items():
         if "=" in value:
             settings.update(part.partition("=")[::2] for part in value.split("+"))
@@ -62,7 +62,8 @@ def parameter_of(name: str, rows: list[Row], best: Row) -> Parameter:
 def searches_in(rows: Iterable[Row]) -> list[Search]:
     """Of one panel's rows. A single parameter has its plot, which says as much."""
     searches = []
-    for tried in grouped(timed(rows), lambda row: (row.run, row.implementation, row.size_text())).values():
+    by_problem = grouped(timed(rows), lambda row: (row.run, row.implementation, row.size_text()))
+    for tried in by_problem.values():
         axes_of_settings = {axis for row in tried for axis in row.tuning if "=" in row.tuning[axis]}
         names = varying([settings_of(row) for row in tried]) - axes_of_settings
         if len(names) < 2:

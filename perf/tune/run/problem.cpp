@@ -14,7 +14,7 @@ double trial::seconds() const {
 
 std::string problem::label_of(const trial& tried) const {
   const row_space& space = spaces[tried.space];
-  const std::string values = space.label_at(tried.at);
+  std::string values = space.label_at(tried.at);
   if (spaces.size() == 1 && !values.empty()) return values;
   return std::string(trim(space.described().start.implementation + " " + values));
 }

@@ -94,7 +94,8 @@ def test_no_right_configuration_is_status_1(tune):
 
 def test_a_wrong_start_leaves_the_gain_open(tune):
     result = tune(FAKE, "wrong", "0.001")
-    assert (result.returncode, result.winner["tuning"], result.winner["gain"]) == (0, {"X": 1}, None)
+    assert result.returncode == 0
+    assert (result.winner["tuning"], result.winner["gain"]) == ({"X": 1}, None)
 
 
 def test_a_billion_combinations_are_searched_within_the_limit(tune):
