@@ -12,6 +12,9 @@ namespace clgauge::tune {
 using gate::burst_seconds;
 using gate::max_burst_calls;
 
+/// A call this long is not changed by what ran before it.
+inline constexpr double long_call_seconds = 0.1;
+
 /// What the threads that measure one problem share, and the steps that they all take.
 class bench {
  public:

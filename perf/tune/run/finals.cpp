@@ -24,9 +24,6 @@ constexpr std::size_t max_finalists = 5;
 constexpr std::size_t max_groups = 4;
 constexpr std::size_t first_rounds = 10;
 
-/// A call this long is not changed by what ran before it.
-constexpr double long_call_seconds = 0.1;
-
 using indices = std::vector<std::size_t>;
 
 /// A trial that has passed its screening fails now.

@@ -29,7 +29,11 @@ bool is_timed_enough(const trial& tried, double best_seconds) {
   const std::size_t bursts = tried.samples.size();
   const double seconds = tried.seconds();
   if (bursts == 1) return seconds > 3 * best_seconds + scheduler_slice;
-  return seconds > (bursts < 4 ? 2 : 1.3) * best_seconds || bursts >= (seconds > 0.1 ? 2 : 6);
+  // The first calls often take twice as long, until the driver's threads have spread over the
+  // cores.
+  const double clear_loss = bursts < 4 ? 2.5 : 1.3;
+  const std::size_t most_bursts = seconds > long_call_seconds ? 2 : 6;
+  return seconds > clear_loss * best_seconds || bursts >= most_bursts;
 }
 
 class screening {
