@@ -49,6 +49,52 @@ def test_each_problem_has_a_winner_and_only_an_edit_ends_the_resuming(tune):
     assert (edited.returncode, edited.winner["resumed"]) == (1, 0)
 
 
+def test_all_workers_share_one_run_of_the_reference(tune):
+    Path("reference.py").write_text("""import shutil, sys
+print(file=open("runs", "a"))
+shutil.copy(sys.argv[1] + "/x.npy", sys.argv[1] + "/y.npy")""")
+    Path("k.cl").write_text("kernel void k(global int* x, global int* y) { *y = *x + ERROR; }")
+    Path("k.toml").write_text(f"""format = 1
+        source = "k.cl"
+        tune.ERROR = [1, 0]
+        data.x = {{ type = "int", size = 1, range = [5, 99] }}
+        data.y = {{ type = "int", size = 1, role = "output" }}
+        reference.command = ["{sys.executable}", "reference.py"]
+        run.k = {{ kernel = "k", args = ["x", "y"], global = [1] }}""")
+    winner = tune("--case=k.toml").winner
+    assert (winner["tuning"], winner["processes"]) == ({"ERROR": 0}, 3)
+    assert Path("runs").read_text() == "\n"
+
+
+def test_a_slow_compile_at_the_first_launch_is_no_hang(tune):
+    # PoCL takes many seconds for a thousand barriers, so the time limit ends this.
+    Path("k.cl").write_text("""kernel void k(global int* y) {
+          local volatile int shared[16];
+          #pragma unroll
+          for (int step = 0; step < STEPS; ++step) {
+            shared[get_local_id(0)] = step;
+            barrier(CLK_LOCAL_MEM_FENCE);
+          }
+          y[get_global_id(0)] = get_global_id(0) + shared[0] - STEPS;
+        }""")
+    Path("k.toml").write_text("""format = 1
+        source = "k.cl"
+        tune.STEPS = [1, 1000]
+        data.y = { type = "int", size = 16, role = "output" }
+        reference = { kernel = "k", args = ["y"], global = [16], local = [16] }
+        run.k = { kernel = "k", args = ["y"], global = [16], local = [16] }""")
+    result = tune("--case=k.toml", "--workers=1", "--time_limit=7s")
+    assert (result.returncode, result.winner["rejected"]) == (0, [])
+
+
+def test_the_axes_of_a_cpp_suite_are_searched_from_a_start_that_does_not_fit(tune, build):
+    rows = ["--benchmark_filter=^zero_fill/", "--sizes=1000", "--types=int32", "--tuning=auto"]
+    result = tune("--suite", build / "perf_suite", "--", *rows, "--work_group_sizes=2^20,32")
+    assert (result.winner["implementation"], result.winner["tuning"]) == ("kernel", {"wg": 32})
+    assert [each["status"] for each in result.winner["rejected"]] == ["infeasible"]
+    assert result.winner["flags"].endswith(" --work_group_sizes=32")
+
+
 def test_files_of_the_case_are_not_overwritten(run):
     result = run("perf_tune", "--case=planted.toml", "--json=planted.cl")
     assert result.returncode == 2
@@ -71,7 +117,7 @@ def test_a_recorded_case_gets_the_work_groups_that_its_kernel_allows(tune, body,
         data.y = { type = "int", size = 8, role = "output", expected = "y.bin" }
         reference.recording = { device = "any", driver = "any" }
         run.recorded = { kernel = "k", args = ["y"], global = [8], local = [4] }""")
-    result = tune("--case=k.toml", "--time_limit=20s")
+    result = tune("--case=k.toml", "--time_limit=10s")
     rejected = {each["tuning"]["local_x"]: each["status"] for each in result.winner["rejected"]}
     assert rejected == dict.fromkeys({1, 2, 4, 8} - sizes_that_work, "infeasible")
     assert result.winner["tried"] == 4
