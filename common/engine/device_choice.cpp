@@ -25,7 +25,7 @@ std::string missing_icd_advice() {
       "\nNVIDIA's OpenCL library is installed, but no ICD file names it. As root, run:\n"
       "  mkdir -p /etc/OpenCL/vendors && echo {0} > /etc/OpenCL/vendors/nvidia.icd\n"
       "or, for this shell alone:\n"
-      "  d=$(mktemp -d); echo {0} > $d/nvidia.icd; export OCL_ICD_VENDORS=$d",
+      "  d=$(mktemp -d); echo {0} > $d/nvidia.icd; export OCL_ICD_VENDORS=$d/",
       library);
 }
 
