@@ -41,6 +41,7 @@ std::vector<worker::tuning_space> one_for_each_family(std::vector<worker::tuning
 std::vector<problem> problems_to_tune(const worker::hello& suite, const options& chosen) {
   std::vector<problem> problems =
       problems_of(chosen.fits_device ? one_for_each_family(suite.spaces) : suite.spaces);
+  for (problem& each : problems) each.start_wins_ties = chosen.fits_device;
   if (!problems.empty()) return problems;
   if (!suite.left_out.empty()) {
     throw usage_error(fmt::format("nothing to tune: {} is left out: {}", suite.left_out[0].name,

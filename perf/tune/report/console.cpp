@@ -65,7 +65,7 @@ std::string rejected_lines(const problem& problem) {
 
 std::string gain_text(const problem& problem, const ranking& ranking) {
   const std::optional<std::size_t> start = problem.start();
-  if (start == ranking.winner) return "none: the starting configuration is the fastest";
+  if (start == ranking.winner) return "none: the starting configuration wins";
   if (start && !problem.trials[*start].is_verified()) {
     return "unknown, since the starting configuration has no time";
   }

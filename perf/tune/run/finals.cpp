@@ -194,6 +194,8 @@ void run_finals(problem& problem, bench& bench, double deadline) {
     finalists.push_back(*start);
   }
   std::vector<process_rounds> processes;
+  const std::optional<std::size_t> favourite =
+      problem.start_wins_ties ? problem.start() : std::nullopt;
   indices undecided = finalists;
   for (std::size_t group = 0; group < max_groups; ++group) {
     worker::show_progress(
@@ -204,7 +206,7 @@ void run_finals(problem& problem, bench& bench, double deadline) {
          run_group(problem, bench, undecided, first_rounds << group, 0.6 * (deadline - start))) {
       processes.push_back(std::move(each));
     }
-    const ranking& ranked = problem.finals.emplace(rank(processes, finalists));
+    const ranking& ranked = problem.finals.emplace(rank(processes, finalists, favourite));
     if (is_settled(ranked) || deadline - wall_seconds() < wall_seconds() - start) return;
     undecided = {ranked.winner};
     for (const rival& other : ranked.rivals) {

@@ -46,6 +46,8 @@ struct ranking {
 /// One problem: the implementations that compete on it, and all that is known of them.
 struct problem {
   std::vector<row_space> spaces;
+  /// For --fit: a default is replaced only by what is shown to be faster.
+  bool start_wins_ties = false;
   std::vector<trial> trials{};
   std::size_t resumed_trials = 0;
   std::optional<std::size_t> size{};  ///< The allowed configurations, if they could be counted.

@@ -28,6 +28,20 @@ std::array<gate::row_result, 2> pair_up(const std::vector<process_rounds>& proce
   return pair;
 }
 
+ranking against(std::size_t winner, const std::vector<process_rounds>& processes,
+                const std::vector<std::size_t>& order) {
+  const gate::row_result own = pair_up(processes, winner, winner)[0];
+  ranking ranked{winner, own.typical_seconds(), own.samples.size()};
+  const gate::estimator estimate = gate::paired_estimator({});
+  for (const std::size_t other : order) {
+    if (other == winner) continue;
+    const auto pair = pair_up(processes, winner, other);
+    const gate::bounded_change change = estimate(pair[0], pair[1], 1 - gate::own_confidence).own;
+    ranked.rivals.push_back({other, ranked.seconds * (1 + change.value), change});
+  }
+  return ranked;
+}
+
 }  // namespace
 
 std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
@@ -47,17 +61,12 @@ std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
   return trials;
 }
 
-ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials) {
+ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials,
+             std::optional<std::size_t> favourite) {
   const std::vector<std::size_t> order = by_speed(processes, trials);
-  const std::size_t winner = order.front();
-  const gate::row_result own = pair_up(processes, winner, winner)[0];
-  ranking ranked{winner, own.typical_seconds(), own.samples.size()};
-  const gate::estimator estimate = gate::paired_estimator({});
-  for (const std::size_t other : order) {
-    if (other == winner) continue;
-    const auto pair = pair_up(processes, winner, other);
-    const gate::bounded_change change = estimate(pair[0], pair[1], 1 - gate::own_confidence).own;
-    ranked.rivals.push_back({other, ranked.seconds * (1 + change.value), change});
+  ranking ranked = against(order.front(), processes, order);
+  for (const rival& other : ranked.rivals) {
+    if (other.trial == favourite && ties(other)) return against(other.trial, processes, order);
   }
   return ranked;
 }

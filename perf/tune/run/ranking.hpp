@@ -19,8 +19,9 @@ using process_rounds = std::vector<round>;
 std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
                                   std::vector<std::size_t> trials);
 
-/// The fastest of `trials`, and how much slower each other one is.
-ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials);
+/// The fastest of `trials`, and how much slower each other one is. `favourite` wins if it ties.
+ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials,
+             std::optional<std::size_t> favourite);
 
 /// Whether the finals did not show `other` to be slower than the winner.
 bool ties(const rival& other);

@@ -1,6 +1,6 @@
-add_executable(tune_tests search_test.cpp)
+add_executable(tune_tests ranking_test.cpp search_test.cpp)
 set_target_properties(tune_tests PROPERTIES UNITY_BUILD ON)
-target_link_libraries(tune_tests PRIVATE clgauge_search GTest::gtest_main)
+target_link_libraries(tune_tests PRIVATE clgauge_tune GTest::gtest_main)
 add_test(NAME tune_search COMMAND tune_tests)
 
 foreach(part search kernels)
