@@ -4,7 +4,9 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <utility>
 
 #include "gate/live/suite_command.hpp"
 #include "support/flags.hpp"
@@ -38,26 +40,53 @@ std::size_t usable_cores() {
   return static_cast<std::size_t>(std::min(CPU_COUNT(&cores), most_default_workers));
 }
 
+/// "--time_limit" for "--time-limit=1".
+std::string flag_in(const std::string& word) {
+  std::string name = word.substr(0, word.find('='));
+  if (name.starts_with("--")) std::replace(name.begin() + 2, name.end(), '-', '_');
+  return name;
+}
+
 /// Moves the words that are not perf_tune's own to `others`.
 std::vector<std::string> own_words(const std::vector<std::string>& words,
                                    const std::vector<flag>& flags,
                                    std::vector<std::string>& others) {
   std::vector<std::string> own;
-  auto next = words.begin();
-  while (next != words.end() && *next != "--") {
+  bool is_after_dashes = false;
+  for (auto next = words.begin(); next != words.end();) {
     const std::string& word = *next++;
-    std::string name = word.substr(0, word.find('='));
-    std::ranges::replace(name, '-', '_');
-    const auto known = std::ranges::find(flags, name, [](auto& each) { return "__" + each.name; });
+    if (word == "--" && !std::exchange(is_after_dashes, true)) continue;
+    const std::string name = flag_in(word);
+    const auto known = std::ranges::find(flags, name, [](auto& each) { return "--" + each.name; });
+    const bool asks_for_help = word == "--help" || word == "-h" || word == "--version";
+    // A worker writes no file, so --benchmark_out can only be meant for this program.
     const bool is_own =
-        known != flags.end() || word == "--help" || word == "-h" || word == "--version";
+        name == "--benchmark_out" || asks_for_help || (known != flags.end() && !is_after_dashes);
     (is_own ? own : others).push_back(word);
     const bool awaits_value =
-        known != flags.end() && !known->value_name.empty() && name.size() == word.size();
+        is_own && !asks_for_help && !known->value_name.empty() && name.size() == word.size();
     if (awaits_value && next != words.end() && *next != "--") own.push_back(*next++);
   }
-  if (next != words.end()) others.insert(others.end(), next + 1, words.end());
   return own;
+}
+
+void refuse_flags_without_effect(const options& chosen) {
+  constexpr std::array only_for_suites{"--benchmark_format",
+                                       "--benchmark_list_tests",
+                                       "--benchmark_out_format",
+                                       "--list_devices",
+                                       "--list_operations",
+                                       "--new_case",
+                                       "--once"};
+  for (const std::string& word : chosen.suite_flags) {
+    const std::string name = flag_in(word);
+    if (std::ranges::count(only_for_suites, name) > 0) {
+      throw usage_error(name + " has no meaning here; give it to the suite itself");
+    }
+    if (name == "--case" && chosen.fits_device) {
+      throw usage_error("--fit is for the built-in kernels; to save a case's winner, use --json");
+    }
+  }
 }
 
 }  // namespace
@@ -106,6 +135,7 @@ std::optional<options> parse_options(const std::vector<std::string>& words) {
        {"timeout", "SECONDS", "The limit for a compile, and for a call until one is verified (120)",
         [&](text value) { chosen.timeout_seconds = parse_seconds("--timeout", value); }}}};
   if (!line.parse(own_words(words, line.flags, chosen.suite_flags))) return std::nullopt;
+  refuse_flags_without_effect(chosen);
   if (chosen.suite.empty()) {
     if (chosen.suite_flags.empty() && !chosen.fits_device) {
       throw usage_error("name what to tune, with --case, --suite or --fit; see --help");

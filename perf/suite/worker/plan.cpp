@@ -172,7 +172,8 @@ void plan::add_row(const row& row, model::row description) {
 
 void plan::add_space(const row& start, model::row description) {
   std::vector<worker::tuning_axis> axes = searched_axes(start, options_.suite.axes);
-  if (axes.empty()) return;
+  // All runs of a case compete, but not the libraries and the host code of a C++ operation.
+  if (axes.empty() && !start.operation->is_case()) return;
   const std::unique_ptr<problem> problem = declare(start);
   const feasibility fit = check(start, *problem, description);
   if (!fit.why_not.empty() && !may_run_with_other_tuning(start, room_)) {

@@ -29,9 +29,10 @@ std::string short_reason(const std::string& reason) {
 
 std::string coverage(const problem& problem) {
   const std::size_t tried = problem.trials.size();
-  std::string text = problem.is_exhausted ? fmt::format("all {} configurations", tried)
+  std::string text = problem.size == 1      ? "the only configuration"
+                     : problem.is_exhausted ? fmt::format("all {} configurations", tried)
                      : problem.size ? fmt::format("{} of {} configurations", tried, *problem.size)
-                                    : fmt::format("{} configurations of very many", tried);
+                                    : fmt::format("{} of very many configurations", tried);
   if (problem.resumed_trials > 0)
     text += fmt::format(", {} in earlier runs", problem.resumed_trials);
   std::map<model::status, std::size_t> counts;
@@ -65,12 +66,10 @@ std::string rejected_lines(const problem& problem) {
 
 std::string gain_text(const problem& problem, const ranking& ranking) {
   const std::optional<std::size_t> start = problem.start();
+  if (ranking.processes == 0) return "unknown, since the finals did not end";
   if (start == ranking.winner) return "none: the starting configuration wins";
-  if (start && !problem.trials[*start].is_verified()) {
-    return "unknown, since the starting configuration has no time";
-  }
   const rival* measured = start_among(ranking, problem);
-  if (measured == nullptr) return "unknown, since the finals did not end";
+  if (measured == nullptr) return "unknown, since the starting configuration has no time";
   const auto [value, lower, upper] = measured->slower_by;
   return fmt::format("{:.2f}x ({:.0f}% interval {:.2f}x to {:.2f}x) over the start, {} at {}",
                      1 + value, 100 * gate::own_confidence, 1 + lower, 1 + upper,

@@ -25,7 +25,7 @@ void add_winner(const problem& problem, const ranking& ranking, json& entry) {
                 {"flags", problem.row_of(winner).reproduce},
                 {"seconds", ranking.seconds},
                 {"processes", ranking.processes}});
-  if (problem.start() == ranking.winner) {
+  if (problem.start() == ranking.winner && ranking.processes > 0) {
     entry["gain"] = interval_plus(1, {0, 0, 0});
   } else if (const rival* start = start_among(ranking, problem)) {
     entry["gain"] = interval_plus(1, start->slower_by);

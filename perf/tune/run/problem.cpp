@@ -42,12 +42,15 @@ std::optional<ranking> problem::ranking() const {
   return tune::ranking{fastest.front(), trials[fastest.front()].seconds()};
 }
 
-std::vector<problem> problems_of(const std::vector<worker::tuning_space>& spaces) {
+std::vector<problem> problems_of(std::vector<worker::tuning_space> spaces) {
+  std::stable_partition(spaces.begin(), spaces.end(),
+                        [](const auto& space) { return !space.axes.empty(); });
   std::vector<problem> problems;
   for (const worker::tuning_space& space : spaces) {
     auto same = std::ranges::find(problems, space.start.problem, [](const problem& each) {
       return each.described().start.problem;
     });
+    if (same == problems.end() && space.axes.empty()) continue;
     (same == problems.end() ? problems.emplace_back() : *same).spaces.emplace_back(space);
   }
   return problems;

@@ -70,7 +70,8 @@ struct problem {
   std::optional<tune::ranking> ranking() const;
 };
 
-/// Groups a suite's spaces by their problem.
-std::vector<problem> problems_of(const std::vector<worker::tuning_space>& spaces);
+/// Groups a suite's spaces by their problem. Those with nothing to tune come last, and make no
+/// problem of their own.
+std::vector<problem> problems_of(std::vector<worker::tuning_space> spaces);
 
 }  // namespace clgauge::tune

@@ -92,12 +92,13 @@ std::optional<point> row_space::point_with(const json& values) const {
 }
 
 std::string row_space::label_at(const point& at) const {
-  std::vector<std::string> words;
+  std::vector<std::string> all;
+  std::vector<std::string> varied;
   for_each_value(described_, at, [&](const auto&, const auto& parameter, std::size_t index) {
-    if (parameter.values.size() > 1)
-      words.push_back(parameter.name + "=" + parameter.values[index]);
+    all.push_back(parameter.name + "=" + parameter.values[index]);
+    if (parameter.values.size() > 1) varied.push_back(all.back());
   });
-  return fmt::format("{}", fmt::join(words, " "));
+  return fmt::format("{}", fmt::join(varied.empty() ? all : varied, " "));
 }
 
 std::string row_space::options_at(const point& at) const {

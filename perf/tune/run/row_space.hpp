@@ -26,7 +26,7 @@ class row_space {
   /// The reverse of `values_at`. Empty if the values are not those of an allowed point.
   std::optional<point> point_with(const json& values) const;
 
-  /// Such as "TILE=16 UNROLL=4", with only the parameters that have several values.
+  /// Such as "TILE=16 UNROLL=4", with only the parameters that have several values, if any has.
   std::string label_at(const point& at) const;
 
   /// The -D options of the parameters that are macros.

@@ -49,6 +49,16 @@ def test_each_problem_has_a_winner_and_only_an_edit_ends_the_resuming(tune):
     assert (edited.returncode, edited.winner["resumed"]) == (1, 0)
 
 
+def test_a_run_with_nothing_to_tune_competes_but_is_not_the_start(tune):
+    plain = '[run.plain]\ntune = false\nkernel = "plain"\nargs = ["x", "y"]\nglobal = ["n"]\n'
+    case = Path("planted.toml")
+    case.write_text(case.read_text().replace("[run.planted]", plain + "[run.planted]"))
+    winner = tune("--case=planted.toml", "--MODE=0").winner
+    assert (winner["implementation"], winner["tuning"]) == ("plain", {})
+    assert winner["start"]["tuning"] == {"MODE": 0}
+    assert "nothing to tune" in tune("--case=planted.toml", "--benchmark_filter=/plain/").stderr
+
+
 def test_all_workers_share_one_run_of_the_reference(tune):
     Path("reference.py").write_text("""import shutil, sys
 print(file=open("runs", "a"))

@@ -121,6 +121,7 @@ def test_an_interrupted_run_reports_and_the_next_resumes(tune, build, log, monke
     assert process.returncode == 130
     cut = json.loads(Path("cut.json").read_text())
     assert cut["context"]["interrupted"] and cut["winners"][0]["processes"] == 0
+    assert cut["winners"][0]["gain"] is None
 
     journal = next(Path("cache").rglob("*.jsonl"))
     journal.write_text(journal.read_text() + '\n{"name": "op/run/X:7", "tun')
@@ -149,6 +150,9 @@ def test_a_cache_that_cannot_be_written_costs_only_the_resuming(tune):
         ([FAKE, "1", "--workers=0"], "--workers"),
         ([FAKE, "1", "--json=nowhere/best.json"], "cannot write"),
         ([FAKE, "1", "--json=a.json", "--benchmark_out=a.json"], "already reads or writes"),
+        ([FAKE, "1", "--", "--benchmark_out=nowhere/rows.json"], "cannot write"),
+        ([FAKE, "1", "--benchmark_list_tests"], "has no meaning here"),
+        (["--case=any.toml", "--fit=fit.json"], "for the built-in kernels"),
         (["--case=missing.toml"], "missing.toml"),
         (["--benchmark_filter=/std/"], "nothing to tune"),
         (["--benchmark_filter=tuned", "--tyme_limit=1"], "--tyme_limit"),
