@@ -34,10 +34,19 @@ compute::program build_program(const program_source& source, device& device) {
   for (const program_source::unit& unit : source.units) {
     compute::program& part =
         parts.emplace_back(compute::program::create_with_source(unit.text, context));
-    // Arguments are checked against the declarations that this keeps.
-    const std::string options = unit.options + source.tuning_options + " -cl-kernel-arg-info" +
-                                options_for_kernel_info(device);
-    source.units.size() == 1 ? part.build(options) : part.compile(options);
+    const std::string options =
+        unit.options + source.tuning_options + options_for_kernel_info(device);
+    const auto build = [&](const std::string& all) {
+      source.units.size() == 1 ? part.build(all) : part.compile(all);
+    };
+    try {
+      // Arguments are checked against the declarations that this keeps.
+      build(options + " -cl-kernel-arg-info");
+    } catch (const compute::opencl_error&) {
+      // With that option, NVIDIA's compiler makes invalid PTX of a kernel without parameters.
+      if (part.build_log().find("Parsing error near '}'") == std::string::npos) throw;
+      build(options);
+    }
     show_warnings(part.build_log());
   }
   return parts.size() == 1 ? parts[0] : compute::program::link(parts, context, source.link_options);

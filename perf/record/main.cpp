@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "record/capture/capture.hpp"
 #include "record/capture/replay.hpp"
@@ -42,22 +43,19 @@ profile run_program(const options& chosen, const recording_folder& folder) {
 }
 
 std::string why_empty(const profile& result) {
-  if (result.processes > 0) {
-    std::string reason =
-        "nothing was recorded: the program loaded OpenCL, but completed no command";
-    for (const std::string& note : result.notes) reason += "\n" + note;
-    return reason;
-  }
+  if (!result.notes.empty()) return fmt::format("{}", fmt::join(result.notes, " "));
+  if (result.processes > 0) return "the program loaded OpenCL, but completed no command";
   return fmt::format(
-      "nothing was recorded: the program did not use OpenCL, cleared its environment, could not "
-      "write to the folder, or brought "
-      "a loader that ignores layers. For the last, try: perf_record -- env LD_PRELOAD={} PROGRAM",
+      "the program did not use OpenCL, cleared its environment, or brought a loader that ignores "
+      "layers. For the last, try: perf_record -- env LD_PRELOAD={} PROGRAM",
       shell_quote(loader_with_layers().string()));
 }
 
 /// Throws if it has nothing to show.
 void report(profile& result, const options& chosen, const recording_folder& folder) {
-  if (result.kernels.empty() && result.transfers.empty()) throw usage_error(why_empty(result));
+  if (result.kernels.empty() && result.transfers.empty()) {
+    throw usage_error("nothing was recorded: " + why_empty(result));
+  }
   say("\n" + profile_table(result) + "\n");
   std::filesystem::rename(folder.unfinished() / "trace.json", folder.path() / "trace.json");
   const output_file document(folder.path() / "profile.json");

@@ -55,6 +55,8 @@ std::optional<options> parse_options(std::vector<std::string> words) {
   if (!others) return std::nullopt;
   if (!others->empty()) throw usage_error(others->front() + " is a flag of perf_suite");
   if (chosen.command.empty()) throw usage_error(no_program);
+  // The table calls the same function of a second program "name.2".
+  for (std::string& name : chosen.kernels) name = name.substr(0, name.find('.'));
   if (chosen.folder.empty()) throw usage_error("-o needs the name of a folder");
   if (chosen.coverage <= 0 || chosen.coverage > 1) {
     throw usage_error("--coverage must be above 0% and at most 100%");

@@ -12,7 +12,7 @@ using enqueue_permit = std::shared_lock<std::shared_timed_mutex>;
 
 /// Waits while another thread takes a snapshot.
 enqueue_permit permit_to_enqueue(recorder& process) {
-  if (!process.settings.captures) return {};
+  if (!process.settings.captures || is_in_event_callback) return {};
   enqueue_permit permit(process.enqueue_lock, std::try_to_lock);
   if (!permit) std::ignore = permit.try_lock_for(recorder::longest_pause);
   return permit;

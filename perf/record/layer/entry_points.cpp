@@ -29,7 +29,7 @@ cl_icd_dispatch make_table(cl_uint entries, const cl_icd_dispatch& next) {
   hook_commands(table);
   hook_queues(table);
   hook_programs(table);
-  if (this_process().settings.captures) hook_arguments(table);
+  if (this_process().settings.captures) hook_for_snapshots(table);
   return table;
 }
 

@@ -16,8 +16,8 @@ void hook_queues(cl_icd_dispatch& table);
 /// The making of programs and kernels.
 void hook_programs(cl_icd_dispatch& table);
 
-/// Kernels' arguments and the objects that they name, which only snapshots need.
-void hook_arguments(cl_icd_dispatch& table);
+/// Kernels' arguments, the objects that they name, and the events that make waiting unsafe.
+void hook_for_snapshots(cl_icd_dispatch& table);
 
 /// Makes the function `Entry` call the driver's, and then `Observer(recorder, result,
 /// arguments...)` if that has succeeded.

@@ -22,8 +22,12 @@ constexpr std::size_t last_note_bytes = 512;
 journal_writer::journal_writer(const std::filesystem::path& journals) {
   // The names sort by age. A process id alone would repeat after exec.
   folder_ = journals / (std::to_string(host_nanoseconds()) + "-" + std::to_string(getpid()));
-  std::filesystem::create_directory(folder_);
-  start_segment(0);
+  try {
+    std::filesystem::create_directory(folder_);
+    start_segment(0);
+  } catch (const std::system_error&) {
+    has_ended_ = true;  // perf_record notices a journal without a segment.
+  }
   append(entry_kind::process, process_entry{getpid(), program_invocation_short_name});
 }
 

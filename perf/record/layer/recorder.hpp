@@ -26,11 +26,14 @@ struct recorder {
   std::atomic<long> unset_user_events = 0;
 
   /// Each enqueue shares it and a snapshot takes it alone, so that no other thread's commands
-  /// change the data meanwhile. A driver's callback may enqueue while a snapshot waits for that
-  /// driver, so both go ahead without it after `longest_pause`. Replaying finds any harm.
+  /// change the data meanwhile. What a snapshot waits for may depend on those threads, so both go
+  /// ahead without it after `longest_pause`. Replaying finds any harm.
   std::shared_timed_mutex enqueue_lock;
   static constexpr std::chrono::seconds longest_pause{2};
 };
+
+/// Whether the driver is calling the program back on this thread, which then must not wait.
+inline thread_local bool is_in_event_callback = false;
 
 /// Returns false, and records nothing, unless perf_record has started this program.
 bool start_recording();

@@ -13,7 +13,10 @@ constexpr std::chrono::milliseconds longest_device_wait = 60s;
 /// for that.
 constexpr std::chrono::milliseconds longest_wait_beside_user_events = 200ms;
 
-constexpr const char* over_max_bytes = "too large: its data do not fit into --max_bytes";
+std::runtime_error over_max_bytes(std::uint64_t bytes) {
+  return std::runtime_error("too large: --max_bytes leaves no room for its " +
+                            std::to_string((bytes >> 20) + 1) + " MiB");
+}
 
 bool wait_until(std::chrono::milliseconds limit, const std::function<bool()>& condition) {
   const auto start = std::chrono::steady_clock::now();
@@ -46,7 +49,7 @@ snapshot::snapshot(recorder& process, const launch_request& request, kernels::la
     : process_(process),
       queue_(request.queue),
       need_(launch.need),
-      others_paused_(process.enqueue_lock, recorder::longest_pause),
+      others_paused_(process.enqueue_lock, std::defer_lock),
       entry_{.kernel = launch.number, .size = request.size, .offset = request.offset} {
   attempt([&] { read_before(request); });
 }
@@ -86,6 +89,7 @@ void snapshot::read_before(const launch_request& request) {
     throw std::runtime_error(
         "no source: the program loaded a binary; if that is from a cache, empty the cache");
   }
+  if (is_in_event_callback) throw std::runtime_error("it is launched from an event's callback");
   if (kernel.uses_svm) throw std::runtime_error("it uses shared virtual memory");
   if (info<std::string>(driver.clGetDeviceInfo, device_of(queue_), CL_DEVICE_VERSION) <
       "OpenCL 1.2") {
@@ -100,8 +104,9 @@ void snapshot::read_before(const launch_request& request) {
   const bool fits = need_ == snapshot_need::later
                         ? process_.store.used_bytes() + bytes <= allowed_store_bytes()
                         : bytes <= process_.settings.max_bytes;
-  if (!fits) throw std::runtime_error(over_max_bytes);
+  if (!fits) throw over_max_bytes(bytes);
 
+  std::ignore = others_paused_.try_lock_for(recorder::longest_pause);
   wait_for_earlier_commands(request.wait_list);
   for (const memory_range& range : ranges_) before_.push_back(range.read(queue_));
 }
@@ -156,7 +161,11 @@ void snapshot::save(cl_event launched) {
     entry_.units.push_back(std::move(unit));
   }
   entry_.link_options = recipe_->link_options;
-  if (!process_.store.add(files, allowed_store_bytes())) throw std::runtime_error(over_max_bytes);
+  if (!process_.store.add(files, allowed_store_bytes())) {
+    std::uint64_t bytes = 0;
+    for (const auto& [name, content] : files) bytes += content.size();
+    throw over_max_bytes(bytes);
+  }
   process_.journal.append(entry_kind::snapshot, entry_);
   process_.kernels.on_saved(entry_.kernel);
 }

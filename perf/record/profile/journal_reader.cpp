@@ -51,6 +51,14 @@ double seconds_between(std::int64_t start, std::int64_t end) {
 
 }  // namespace
 
+void journal_reader::read_all() {
+  read(0);
+  for (const auto& [folder, from] : processes_) {
+    if (from.next_segment > 0) continue;
+    profile_.add_note("A process could not write to the folder, and is left out.");
+  }
+}
+
 void journal_reader::read(unsigned spared_segments) {
   for (const auto& journal : fs::directory_iterator(folder_)) processes_[journal.path()];
   for (auto& [folder, from] : processes_) {

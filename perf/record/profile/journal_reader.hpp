@@ -19,7 +19,7 @@ class journal_reader {
   /// keep a long journal from filling the disk.
   void read_backlog() { read(/*spared_segments=*/64); }
 
-  void read_all() { read(0); }
+  void read_all();
 
  private:
   struct queue {

@@ -5,6 +5,7 @@
 #include <link.h>
 
 #include <fstream>
+#include <set>
 #include <span>
 #include <sstream>
 
@@ -25,26 +26,33 @@ std::string variable_or(const char* name, const std::string& otherwise) {
 
 /// A loader that reads a variable holds its name. Trying the loader out instead would start every
 /// driver, which takes a GPU seconds.
-bool reads_variable(const fs::path& loader, std::string_view variable) {
+bool loads_layers(const fs::path& loader) {
   std::ostringstream content;
   content << std::ifstream(loader, std::ios::binary).rdbuf();
-  return content.view().find(variable) != std::string_view::npos;
+  return content.view().find("OPENCL_LAYERS") != std::string_view::npos;
 }
 
-/// The loader that programs get, and then one for each folder in which libraries are looked up.
-std::vector<fs::path> loader_candidates() {
-  link_map* usual = nullptr;
-  dlinfo(dlopen(loader_name, RTLD_LAZY), RTLD_DI_LINKMAP, &usual);
-  std::vector<fs::path> candidates{usual->l_name};
+/// The files of this name in the folders in which libraries are looked up, without loading any.
+std::vector<fs::path> libraries_named(const std::string& name) {
   void* program = dlopen(nullptr, RTLD_LAZY);
   Dl_serinfo sizes{};
   dlinfo(program, RTLD_DI_SERINFOSIZE, &sizes);
   std::vector<Dl_serinfo> storage(sizes.dls_size / sizeof sizes + 1, sizes);
   dlinfo(program, RTLD_DI_SERINFO, storage.data());
+  std::vector<fs::path> found;
   for (const Dl_serpath& folder : std::span(&storage[0].dls_serpath[0], sizes.dls_cnt)) {
-    candidates.push_back(fs::path(folder.dls_name) / loader_name);
+    std::error_code error;
+    const fs::path file = fs::canonical(fs::path(folder.dls_name) / name, error);
+    if (!error) found.push_back(file);
   }
-  return candidates;
+  return found;
+}
+
+/// The loader that programs get, which may come from the system's cache and none of those folders.
+fs::path usual_loader() {
+  link_map* loaded = nullptr;
+  dlinfo(dlopen(loader_name, RTLD_LAZY), RTLD_DI_LINKMAP, &loaded);
+  return fs::canonical(loaded->l_name);
 }
 
 fs::path layer_library() {
@@ -62,14 +70,14 @@ fs::path layer_library() {
 fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 fs::path loader_with_layers() {
-  const std::vector<fs::path> candidates = loader_candidates();
-  for (const fs::path& loader : candidates) {
-    if (reads_variable(loader, "OPENCL_LAYERS")) return fs::absolute(loader);
+  if (loads_layers(usual_loader())) return usual_loader();
+  for (const fs::path& loader : libraries_named(loader_name)) {
+    if (loads_layers(loader)) return loader;
   }
   throw usage_error(fmt::format(
       "{} ignores OpenCL layers, and no other loader was found; install ocl-icd 2.3 or later "
       "(ocl-icd-libopencl1), or add its folder to LD_LIBRARY_PATH",
-      shell_quote(candidates.front().string())));
+      shell_quote(usual_loader().string())));
 }
 
 recording_environment::recording_environment(layer_settings settings) {
@@ -86,11 +94,7 @@ recording_environment::recording_environment(layer_settings settings) {
   link_to(loader, loader_name);
   link_to(loader, "libOpenCL.so");
   prepend("LD_LIBRARY_PATH", links_.path());
-  const std::string libraries = variable_or("OCL_ICD_FILENAMES", "");
-  if (!libraries.empty() && reads_variable(loader_candidates().front(), "OCL_ICD_FILENAMES") &&
-      !reads_variable(loader, "OCL_ICD_FILENAMES")) {
-    list_drivers_in_folder(libraries);
-  }
+  if (loader != usual_loader()) keep_usual_drivers();
 
   if (settings.captures) {  // From their caches, these load binaries and show no source.
     variables_["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
@@ -112,16 +116,31 @@ void recording_environment::prepend(const char* variable, const std::string& ite
   variables_[variable] = others.empty() ? item : item + ":" + others;
 }
 
-/// Gives a loader that does not know OCL_ICD_FILENAMES the drivers that the usual one would load.
-void recording_environment::list_drivers_in_folder(const std::string& libraries) {
+/// Makes ocl-icd offer the platforms of the loader that it replaces, in the same order, since many
+/// programs take the first. That loader has those of OCL_ICD_FILENAMES, and then the folder's.
+void recording_environment::keep_usual_drivers() {
+  variables_["OCL_ICD_PLATFORM_SORT"] = "none";
+  std::vector<std::string> libraries = split(variable_or("OCL_ICD_FILENAMES", ""), ':');
+  std::error_code ignored;
+  for (const fs::path& file :
+       fs::directory_iterator(variable_or("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"), ignored)) {
+    if (file.extension() == ".icd") std::getline(std::ifstream(file), libraries.emplace_back());
+  }
+  // Unlike the other loader, ocl-icd would offer a driver twice if it is named twice.
+  std::set<fs::path> seen;
+  std::erase_if(libraries, [&](const std::string& name) {
+    const std::vector<fs::path> files = libraries_named(name);
+    return name.empty() || !seen.insert(files.empty() ? fs::path(name) : files.front()).second;
+  });
   const fs::path vendors = links_.path() / "vendors";
   fs::create_directory(vendors);
-  std::error_code ignored;
-  fs::copy(variable_or("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"), vendors, ignored);
-  int number = 0;
-  for (const std::string& library : split(libraries, ':')) {
-    std::ofstream(vendors / fmt::format("{}.icd", ++number)) << library << '\n';
+  for (std::size_t index = 0; index < libraries.size(); ++index) {
+    std::ofstream(vendors / fmt::format("{}.icd", index)) << '\n';
   }
+  // The loader reads the files in the order in which the folder lists them, whatever their names.
+  auto library = libraries.begin();
+  for (const fs::path& file : fs::directory_iterator(vendors))
+    std::ofstream(file) << *library++ << '\n';
   variables_["OCL_ICD_VENDORS"] = vendors;
 }
 

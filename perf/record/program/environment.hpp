@@ -24,7 +24,7 @@ class recording_environment {
  private:
   std::string link_to(const std::filesystem::path& target, const std::string& name) const;
   void prepend(const char* variable, const std::string& item);
-  void list_drivers_in_folder(const std::string& libraries);
+  void keep_usual_drivers();
 
   temporary_folder links_{"clgauge-record"};
   std::map<std::string, std::string> variables_;

@@ -300,16 +300,27 @@ void forks() {
   add_repeatedly(2);
 }
 
-/// Never waits through OpenCL.
-void unawaited() {
-  launch(kernel_with(from_file("plain.cl"), "add", counting_buffer(256), 1), {256}, {16});
-  static std::atomic<bool> is_done = false;
+/// Calls `then` from the driver once the queue is empty. Never waits through OpenCL.
+void after_queue(void (*then)()) {
+  struct request {
+    void (*then)();
+    std::atomic<bool> is_done = false;
+  } asked{then};
   cl_event marker = nullptr;
   check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker));
-  check(clSetEventCallback(
-      marker, CL_COMPLETE, [](cl_event, cl_int, void*) { is_done = true; }, nullptr));
+  const auto callback = [](cl_event, cl_int, void* given) {
+    static_cast<request*>(given)->then();
+    static_cast<request*>(given)->is_done = true;
+  };
+  check(clSetEventCallback(marker, CL_COMPLETE, callback, &asked));
   check(clFlush(queue));
-  while (!is_done) std::this_thread::yield();
+  while (!asked.is_done) std::this_thread::yield();
+}
+
+void callbacks() {
+  static cl_kernel add = kernel_with(from_file("plain.cl"), "add", counting_buffer(256), 1);
+  after_queue([] { launch(add, {256}, {16}); });
+  after_queue([] {});
 }
 
 }  // namespace
@@ -320,6 +331,7 @@ int main(int argc, char** argv) {
       {"answers", answers},
       {"arguments", arguments},
       {"cached_binary", cached_binary},
+      {"callbacks", callbacks},
       {"empty_launches", empty_launches},
       {"forks", forks},
       {"killed", [] { add_repeatedly(5), std::raise(SIGKILL); }},
@@ -327,7 +339,6 @@ int main(int argc, char** argv) {
       {"pause", [] { add_repeatedly(5), pause(); }},
       {"shared_virtual_memory", shared_virtual_memory},
       {"threads", threads},
-      {"unawaited", unawaited},
       {"untyped", untyped},
       {"user_event", user_event},
       {"varying", varying},

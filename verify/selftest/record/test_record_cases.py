@@ -122,6 +122,7 @@ def test_a_binary_keeps_its_source_only_if_it_was_compiled_in_the_recording():
     ("words", "flags", "reason"),
     [
         (["shared_virtual_memory"], [], "shared virtual memory"),
+        (["callbacks"], [], "callback"),
         (["user_event"], [], "user events"),
         (["add", 3], ["--max_bytes=2000"], "--max_bytes"),
         (["warm_up"], ["--max_bytes=100K"], "usual size, 1048576 / 16, was saved: too large"),

@@ -59,7 +59,7 @@ def test_streams_and_status_stay_the_programs_over_several_processes():
 
 @pytest.mark.parametrize(
     ("scenario", "launches", "status"),
-    [("forks", 10, 0), ("unawaited", 1, 0), ("killed", 5, 128 + signal.SIGKILL)],
+    [("forks", 10, 0), ("callbacks", 1, 0), ("killed", 5, 128 + signal.SIGKILL)],
 )
 def test_each_launch_counts_once_however_a_process_ends(scenario, launches, status):
     result = profile(PROGRAM, scenario)
@@ -94,21 +94,23 @@ def test_a_limit_on_file_sizes_does_not_end_the_program():
     assert (result.status, "could not write" in result.stderr) == (2, True)
 
 
-def test_a_loader_that_ignores_layers_is_bypassed_and_its_drivers_are_kept():
-    drivers = [path.read_text().strip() for path in Path("/etc/OpenCL/vendors").glob("pocl*.icd")]
-    if not drivers:
-        pytest.skip("this needs PoCL")
-    # Like the loader that comes with CUDA, this copy names OCL_ICD_FILENAMES and not OPENCL_LAYERS.
-    loader = re.search(r"libOpenCL\S* => (\S+)", subprocess.check_output(["ldd", PROGRAM], text=True))
-    code = Path(loader[1]).read_bytes().replace(b"OPENCL_LAYERS", b"SOMETHING_NEW")
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_loader_that_ignores_layers_is_replaced_and_its_first_driver_stays_first(order):
+    icds = [*Path("/etc/OpenCL/vendors").glob("pocl*.icd")][:1]
+    oclgrind = [*Path("/usr/lib/oclgrind").glob("liboclgrind-rt-icd.so")]
+    if not icds or not oclgrind:
+        pytest.skip("this needs two drivers: PoCL and Oclgrind")
+    drivers = [icds[0].read_text().strip(), str(oclgrind[0])][::order]
+    # Like the loader that comes with CUDA, this copy does not know the variable.
+    libraries = subprocess.check_output(["ldd", PROGRAM], text=True)
+    loader = Path(re.search(r"libOpenCL\S* => (\S+)", libraries)[1])
     Path("cuda").mkdir()
-    Path("cuda/libOpenCL.so.1").write_bytes(code + b"OCL_ICD_FILENAMES")
-    variables = {
-        "LD_LIBRARY_PATH": "cuda",
-        "OCL_ICD_FILENAMES": drivers[0],
-        "OCL_ICD_VENDORS": "cuda",
-    }
-    assert profile(PROGRAM, "add", 3, env=variables).launches == {"add": 3}
+    code = loader.read_bytes().replace(b"OPENCL_LAYERS", b"SOMETHING_NEW")
+    Path("cuda/libOpenCL.so.1").write_bytes(code)
+    variables = {"LD_LIBRARY_PATH": "cuda", "OCL_ICD_FILENAMES": ":".join(drivers)}
+    result = profile(PROGRAM, "add", 3, env=variables)
+    assert result.launches == {"add": 3}
+    assert ("Oclgrind" in result.profile["devices"][0]["name"]) == ("oclgrind" in drivers[0])
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,26 @@ void follow_handles(icd& table) {
   };
 }
 
+using event_callback = void (*)(cl_event, cl_int, void*);
+
+cl_int set_event_callback(cl_event event, cl_int when, event_callback callback, void* user_data) {
+  using target = std::pair<event_callback, void*>;
+  auto* kept = callback == nullptr ? nullptr : new (std::nothrow) target(callback, user_data);
+  if (kept == nullptr) return driver.clSetEventCallback(event, when, callback, user_data);
+  const auto call_once = [](cl_event reached, cl_int status, void* given) {
+    const std::unique_ptr<target> programs(static_cast<target*>(given));
+    const bool was_in_callback = std::exchange(is_in_event_callback, true);
+    programs->first(reached, status, programs->second);
+    is_in_event_callback = was_in_callback;
+  };
+  const cl_int status = driver.clSetEventCallback(event, when, call_once, kept);
+  if (status != CL_SUCCESS) delete kept;
+  return status;
+}
+
 }  // namespace
 
-void hook_arguments(icd& table) {
+void hook_for_snapshots(icd& table) {
   follow_handles<&recorder::memories, &icd::clRetainMemObject, &icd::clReleaseMemObject,
                  &icd::clCreateBuffer, &icd::clCreateBufferWithProperties, &icd::clCreateSubBuffer,
                  &icd::clCreateImage, &icd::clCreateImageWithProperties, &icd::clCreateImage2D,
@@ -43,6 +60,7 @@ void hook_arguments(icd& table) {
   observe<&icd::clSetKernelArgSVMPointer>(table, note_svm);
   observe<&icd::clSetKernelExecInfo>(table, note_svm);
 
+  table.clSetEventCallback = set_event_callback;
   observe<&icd::clCreateUserEvent>(table,
                                    [](recorder& process, auto...) { ++process.unset_user_events; });
   observe<&icd::clSetUserEventStatus>(
