@@ -2,12 +2,10 @@
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgauge)
 
-set(programs perf_suite verify_suite perf_gate perf_tune)
+set(programs perf_suite verify_suite perf_gate perf_tune perf_record)
 # Libraries outside the system's folders, such as CUDA's, must still be found after installation.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs})
-set_target_properties(perf_record PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS perf_record)
 install(TARGETS clgauge_record_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
 install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
 install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge

@@ -55,6 +55,7 @@ struct work_size {
   std::uint32_t dimensions = 1;
 
   std::uint64_t items() const { return global[0] * global[1] * global[2]; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes.
   auto operator<=>(const work_size&) const = default;
 };
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "record/profile/reports.hpp"
 #include "support/text.hpp"
@@ -44,7 +43,8 @@ std::string profile_table(const profile& profile) {
              format_seconds(times.median_seconds()), rest...);
   };
   add_line("Kernel", "Launches", "Total", "Median", "Share", "Work size: global / local");
-  for (const kernel_profile& kernel : profile.kernels | std::views::take(most_kernel_lines)) {
+  for (std::size_t rank = 0; rank < std::min(profile.kernels.size(), most_kernel_lines); ++rank) {
+    const kernel_profile& kernel = profile.kernels[rank];
     add_times(kernel.name, kernel.launches, percent(profile.share_of(kernel)), sizes_of(kernel));
   }
   if (profile.kernels.size() > most_kernel_lines) {

@@ -50,11 +50,18 @@ def edited(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "program", ["perf_suite", "verify_suite", "perf_gate", "perf_tune", "clgauge-report"]
+    "program",
+    ["perf_suite", "verify_suite", "perf_gate", "perf_tune", "perf_record", "clgauge-report"],
 )
 def test_each_program_names_the_release(prefix, program):
     release = re.search(r"clgauge VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
     assert release in run(prefix / "bin" / program, "--version")
+
+
+def test_perf_record_finds_its_layer_and_its_suite(prefix, tmp_path):
+    program = [BUILD / "recorded_program", "add", "3"]
+    run(prefix / "bin/perf_record", "-o", tmp_path / "cases", "--", *program)
+    assert (tmp_path / "cases/add.toml").exists()
 
 
 def test_the_package_names_neither_tree_nor_its_first_place(prefix):

@@ -48,7 +48,10 @@ def test_every_kind_of_argument_replays_from_a_moved_folder():
     sources = sorted(os.listdir(moved / "sources/values"))
     assert sources == ["bias.h", "factor.h", "kernel.cl", "real.h"]
     launch = values["run"]["recorded"]
-    assert launch["args"][:3] == [*({"data": n, "cast": True} for n in ("in", "out")), {"local": 64}]
+    assert launch["args"][:3] == [
+        *({"data": n, "cast": True} for n in ("in", "out")),
+        {"local": 64},
+    ]
     assert launch["args"][4:] == [[1, -2], {"bytes": "0000000000fcffff"}, {"null": True}]
     assert (launch["global"], launch["local"], launch["offset"]) == ([128], [16], [64])
     given, out = values["data"]["in"], values["data"]["out"]
@@ -77,7 +80,13 @@ def test_the_case_is_a_typical_launch_that_changes_something():
     launch = case("add")["run"]["recorded"]
     assert (launch["args"], launch["global"]) == (["data", 2], [1 << 20])
     assert len(os.listdir(FOLDER / "data")) == 2
-    assert sorted(os.listdir(FOLDER)) == ["add.toml", "data", "profile.json", "sources", "trace.json"]
+    assert sorted(os.listdir(FOLDER)) == [
+        "add.toml",
+        "data",
+        "profile.json",
+        "sources",
+        "trace.json",
+    ]
 
 
 def test_results_that_vary_get_the_narrowest_check_or_no_case():
