@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "gate/data/printable.hpp"
@@ -22,9 +23,11 @@ constexpr double default_seconds_per_problem = 60;
 
 /// What the finals may take after a short search, if the time limit allows.
 constexpr double ample_finals_seconds = 30;
+constexpr double repeated_finals_seconds = 5;
 
-/// For --fit: of the rows that read the same settings, the first stands for all.
+/// For --fit: of the rows that read the same settings, the first of the largest stands for all.
 std::vector<worker::tuning_space> one_for_each_family(std::vector<worker::tuning_space> spaces) {
+  std::ranges::stable_sort(spaces, std::greater(), [](const auto& each) { return each.start.n; });
   std::set<std::string> fitted;
   std::erase_if(spaces, [&](const worker::tuning_space& space) {
     bool has_new_setting = false;
@@ -53,10 +56,9 @@ std::vector<problem> problems_to_tune(const worker::hello& suite, const options&
       "[tune], and a C++ implementation as .axes");
 }
 
-void tune_problem(problem& problem, worker::supervisor& suite, const options& chosen,
-                  double seconds) {
+void tune_problem(problem& problem, const std::vector<tune::problem>& all, journal& journal,
+                  worker::supervisor& suite, const options& chosen, double seconds) {
   const double start = wall_seconds();
-  journal journal(problem, suite.hello().context, chosen.restarts);
   fmt::print(stderr, "Tuning {}{}\n", gate::printable(problem.described().start.problem),
              problem.trials.empty()
                  ? ""
@@ -66,6 +68,7 @@ void tune_problem(problem& problem, worker::supervisor& suite, const options& ch
   worker::supervisor first = std::exchange(suite, suite.another());
   bench bench(problem, suite);
   screen(problem, bench, journal, std::move(first), start + seconds, chosen.max_workers);
+  reject_what_failed_elsewhere(problem, all);
   const double now = wall_seconds();
   const double ample = std::max(ample_finals_seconds, finals_share * (now - start));
   hold_finals(problem, bench, journal, std::min(start + seconds, now + ample));
@@ -75,6 +78,24 @@ double seconds_for_next(std::size_t problems_left, const options& chosen) {
   if (chosen.is_exhaustive) return forever;
   if (!chosen.time_limit) return default_seconds_per_problem;
   return (*chosen.time_limit - wall_seconds()) / static_cast<double>(problems_left);
+}
+
+void tune_all(std::vector<problem>& problems, worker::supervisor& suite, const options& chosen) {
+  std::deque<journal> journals;
+  for (problem& each : problems) {
+    const double seconds = seconds_for_next(problems.size() - journals.size(), chosen);
+    journal& own = journals.emplace_back(each, suite.hello().context, chosen.restarts);
+    tune_problem(each, problems, own, suite, chosen, seconds);
+    worker::show_progress("");
+  }
+  // A later problem may have shown a finalist of an earlier one to be wrong.
+  for (std::size_t index = 0; index < problems.size(); ++index) {
+    reject_what_failed_elsewhere(problems[index], problems);
+    if (problems[index].finals) continue;
+    bench bench(problems[index], suite);
+    hold_finals(problems[index], bench, journals[index], wall_seconds() + repeated_finals_seconds);
+    worker::show_progress("");
+  }
 }
 
 /// The files that the suite reads, and those that its command and flags may name.
@@ -104,12 +125,8 @@ int run(const options& chosen) {
   found.context["executable"] = found.suite;
 
   bool could_run = true;
-  std::size_t begun = 0;
   try {
-    for (problem& each : found.problems) {
-      tune_problem(each, suite, chosen, seconds_for_next(found.problems.size() - begun++, chosen));
-      worker::show_progress("");
-    }
+    tune_all(found.problems, suite, chosen);
   } catch (const std::exception& error) {
     // What was found so far is still worth a report.
     worker::show_progress("");

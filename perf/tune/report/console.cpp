@@ -93,7 +93,7 @@ std::string winner_lines(const problem& problem, const ranking& ranking, const s
   for (const rival& other : ranking.rivals) {
     if (!ties(other)) continue;
     const auto [value, lower, upper] = other.slower_by;
-    text += line("ties with", fmt::format("{}: {:+.1f}% ({:+.1f}% to {:+.1f}%)",
+    text += line("ties with", fmt::format("{}: its time is {:+.1f}% ({:+.1f}% to {:+.1f}%)",
                                           problem.label_of(problem.trials[other.trial]),
                                           100 * value, 100 * lower, 100 * upper));
   }

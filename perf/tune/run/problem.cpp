@@ -36,10 +36,41 @@ std::vector<std::size_t> problem::fastest_trials() const {
 }
 
 std::optional<ranking> problem::ranking() const {
-  if (finals && trials[finals->winner].is_verified()) return finals;
+  if (finals) return finals;
   const std::vector<std::size_t> fastest = fastest_trials();
   if (fastest.empty()) return std::nullopt;
   return tune::ranking{fastest.front(), trials[fastest.front()].seconds()};
+}
+
+void reject_what_failed_elsewhere(problem& rejecting, const std::vector<problem>& all) {
+  const auto key_of = [](const problem& owner, const trial& tried) {
+    const row_space& space = owner.spaces[tried.space];
+    const model::row& row = space.described().start;
+    return json_text({row.operation, row.implementation, space.values_at(tried.at)});
+  };
+  std::map<std::string, std::pair<model::status, std::string>> failures;
+  for (const problem& other : all) {
+    // If nothing works on a problem, that says nothing of any one configuration.
+    if (&other == &rejecting || !other.ranking()) continue;
+    for (const trial& tried : other.trials) {
+      if (tried.status != model::status::wrong && tried.status != model::status::crashed) continue;
+      failures.try_emplace(key_of(other, tried), tried.status,
+                           "on " + other.described().start.problem + ": " + tried.reason);
+    }
+  }
+  for (trial& tried : rejecting.trials) {
+    const auto failure = failures.find(key_of(rejecting, tried));
+    if (!tried.is_verified() || failure == failures.end()) continue;
+    tried = {tried.space, tried.at, failure->second.first, failure->second.second};
+  }
+  if (!rejecting.finals) return;
+  const auto is_rejected = [&](std::size_t index) {
+    return !rejecting.trials[index].is_verified();
+  };
+  if (is_rejected(rejecting.finals->winner) ||
+      std::ranges::any_of(rejecting.finals->rivals, is_rejected, &rival::trial)) {
+    rejecting.finals.reset();
+  }
 }
 
 std::vector<problem> problems_of(std::vector<worker::tuning_space> spaces) {

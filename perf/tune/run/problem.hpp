@@ -70,6 +70,10 @@ struct problem {
   std::optional<tune::ranking> ranking() const;
 };
 
+/// Rejects each verified trial of `rejecting` whose configuration was wrong or crashed on another
+/// problem of its operation: it may have passed by luck. Drops finals in which one took part.
+void reject_what_failed_elsewhere(problem& rejecting, const std::vector<problem>& all);
+
 /// Groups a suite's spaces by their problem. Those with nothing to tune come last, and make no
 /// problem of their own.
 std::vector<problem> problems_of(std::vector<worker::tuning_space> spaces);

@@ -59,6 +59,13 @@ def test_a_run_with_nothing_to_tune_competes_but_is_not_the_start(tune):
     assert "nothing to tune" in tune("--case=planted.toml", "--benchmark_filter=/plain/").stderr
 
 
+def test_what_is_wrong_on_one_problem_wins_no_other(tune):
+    # Its mistake is at index 77, so the smaller problem does not show it.
+    winners = tune("--case=planted.toml", "--n=64,128", "--MODE=0,2").winners
+    assert [(each["tuning"], each["processes"]) for each in winners] == [({"MODE": 0}, 3)] * 2
+    assert winners[0]["rejected"][0]["reason"].startswith("on planted/n:128: y is wrong")
+
+
 def test_all_workers_share_one_run_of_the_reference(tune):
     Path("reference.py").write_text("""import shutil, sys
 print(file=open("runs", "a"))
