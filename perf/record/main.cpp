@@ -39,6 +39,10 @@ profile run_program(const options& chosen, const recording_folder& folder) {
   }
   if (!timeline.finish()) result.add_note("trace.json could not be written in full.");
   result.rank_kernels();
+  if (!result.kernels.empty() &&
+      result.kernels.front().launches.median_seconds() <= longest_placeholder_seconds) {
+    result.add_note("This driver's timestamps are placeholders, so the device times mean nothing.");
+  }
   return result;
 }
 

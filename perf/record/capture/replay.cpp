@@ -56,9 +56,8 @@ std::vector<std::string> silenced(std::vector<std::string> command) {
 replayer::replayer(const snapshot_entry& snapshot, double timeout_seconds)
     : command_{replaying_suite(), "--device=" + snapshot.target.device},
       timeout_seconds_(timeout_seconds) {
-  // Some drivers' timestamps are only placeholders, which --timer=device refuses.
-  constexpr double shortest_real_launch = 1e-8;
-  if (snapshot.seconds > shortest_real_launch) command_.emplace_back("--timer=device");
+  // --timer=device would refuse placeholders.
+  if (snapshot.seconds > longest_placeholder_seconds) command_.emplace_back("--timer=device");
 }
 
 /// Each round checks three calls.

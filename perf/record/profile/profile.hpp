@@ -11,6 +11,9 @@
 
 namespace clgauge::record {
 
+/// Some drivers, such as Rusticl 22.3, give each command the same few nanoseconds.
+inline constexpr double longest_placeholder_seconds = 1e-8;
+
 /// A case that has passed its replay.
 struct kept_case {
   std::string file;
