@@ -22,13 +22,13 @@ class case_array final : public array_argument {
   /// Throws usage_error unless the file has as many elements as this.
   void expect_size_of(const array_file& file) const;
 
-  /// Whether a lane of an expected output has all bits set, as `mark_output_unwritten` leaves it.
+  /// Whether a lane of an expected output has all bits set, as `before_device_reference` leaves it.
   bool may_have_unwritten_lanes() const;
 
+  using array_argument::after_device_reference;
   using array_argument::all_expected;
   using array_argument::all_initial;
-  using array_argument::expect_what_output_holds;
-  using array_argument::mark_output_unwritten;
+  using array_argument::before_device_reference;
 
  private:
   case_array(const data_description& data, const parameter_values& parameters,

@@ -188,9 +188,9 @@ void case_problem::run_reference_kernels() try {
     reference.timed();
     opencl_memory.wait(device.queue());
   };
-  for (case_array& array : arrays_) array.mark_output_unwritten();
+  for (case_array& array : arrays_) array.before_device_reference();
   launch();
-  for (case_array& array : arrays_) array.expect_what_output_holds();
+  for (case_array& array : arrays_) array.after_device_reference();
   check_inputs();
   if (std::ranges::none_of(arrays_, &case_array::may_have_unwritten_lanes)) return;
   // Only a second run, on other poison, tells a value with all bits set from one that was not

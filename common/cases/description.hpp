@@ -123,6 +123,7 @@ struct description {
   std::vector<formula> where;
   std::optional<formula> flops;
   std::optional<formula> bytes;
+  bool counts_local_bytes = false;
   std::vector<data_description> data;
   std::vector<run_description> runs;
 

@@ -62,6 +62,7 @@ void register_case(const description& described, const std::string& reference_de
   operation.axes = described.shape;
   operation.patterns = {standard_patterns.front()};
   operation.sizes = {0};
+  operation.counts_local_bytes = described.counts_local_bytes;
   operation.has_fixed_shape = std::ranges::any_of(
       described.data, [](const auto& data) { return data.expected.has_value(); });
   const operation_builder added(std::move(operation));

@@ -161,12 +161,12 @@ std::span<std::byte> array_argument::all_expected() const {
   return {expected_.data(), is_checked() ? bytes() : 0};
 }
 
-void array_argument::mark_output_unwritten() {
+void array_argument::before_device_reference() {
   write_guards(*timed_, bytes(), guards::for_reference);
   if (!has_initial_data()) block_checker{*device_, *timed_, type_, {}}.set_all_bits(bytes());
 }
 
-void array_argument::expect_what_output_holds() {
+void array_argument::after_device_reference() {
   block_checker{*device_, *timed_, type_, {}}.copy_to(all_expected());
   if (const auto fault = check_guards(*timed_, bytes(), type_, guards::for_reference)) {
     throw wrong_result(fmt::format("{} {}", label_, *fault));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clgauge/row.hpp"
+#include "support/clock.hpp"
 #include "support/flags.hpp"
 #include "support/known_failures.hpp"
 
@@ -29,7 +30,7 @@ struct suite_options {
   std::filesystem::path kernel_dir;
   std::filesystem::path dump_folder;
   std::filesystem::path known_failures_file;
-  std::optional<double> timeout_seconds;
+  double timeout_seconds = default_timeout_seconds;
 
   // Set by cases::load.
   std::vector<std::filesystem::path> case_files;  ///< Every file that the cases read.

@@ -5,6 +5,9 @@
 
 namespace clgauge {
 
+/// How long a worker may make no progress, unless --timeout says otherwise.
+inline constexpr double default_timeout_seconds = 120;
+
 /// Counts from its first reading, so that a double keeps every nanosecond.
 inline double wall_seconds() {
   static const auto origin = std::chrono::steady_clock::now();

@@ -10,8 +10,6 @@
 
 namespace clgauge::worker {
 
-inline constexpr double default_timeout_seconds = 120;
-
 /// What a worker knows of a row only once it has set it up.
 struct opened_row {
   double bytes = 0;         ///< What a call on these data moves.

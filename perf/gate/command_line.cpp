@@ -4,9 +4,9 @@
 
 #include "gate/flag_values.hpp"
 #include "gate/options.hpp"
+#include "support/clock.hpp"
 #include "support/quantities.hpp"
 #include "support/version.hpp"
-#include "worker/supervisor.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -105,7 +105,7 @@ void add_measuring_flags(CLI::App& command, live_options& live) {
           "+)")
       ->type_name("TIME[+]");
   add_quantity(command, "--timeout", live.timeout_seconds, parse_seconds,
-               std::to_string(static_cast<int>(worker::default_timeout_seconds)) + "s",
+               std::to_string(static_cast<int>(default_timeout_seconds)) + "s",
                "A side that is silent for this long has hung");
 }
 

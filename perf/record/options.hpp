@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "worker/supervisor.hpp"
+#include "support/clock.hpp"
 
 namespace clgauge::record {
 
@@ -16,7 +16,7 @@ struct options {
   std::uint64_t max_bytes = std::uint64_t{1} << 30;
   double coverage = 0.99;
   std::vector<std::string> kernels{};
-  double timeout_seconds = worker::default_timeout_seconds;
+  double timeout_seconds = default_timeout_seconds;
 };
 
 /// Returns nothing once it has answered --help or --version. Throws usage_error.

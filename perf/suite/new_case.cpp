@@ -25,9 +25,7 @@ struct new_case_service : worker::service {
 }  // namespace
 
 int print_new_case(const options& options, const std::vector<std::string>& words) {
-  const worker::supervisor writer(
-      worker::this_program_with(words),
-      options.suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+  const worker::supervisor writer(worker::this_program_with(words), options.suite.timeout_seconds);
   print(stdout, writer.hello().context.at(new_case_key));
   return exit_passed;
 }

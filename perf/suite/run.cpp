@@ -90,9 +90,7 @@ int run_supervised(const options& options, const std::vector<std::string>& words
   std::optional<output_file> out;
   if (!library.out.empty() && !library.lists_tests) out.emplace(library.out);
   worker::catch_interrupts();
-  worker::supervisor supervisor(
-      worker::this_program_with(words),
-      options.suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+  worker::supervisor supervisor(worker::this_program_with(words), options.suite.timeout_seconds);
   const worker::hello& suite = supervisor.hello();
   if (options.suite.lists_devices) {
     print(stdout, suite.context.at(worker::device_list_key).get<std::string>() + "\n");

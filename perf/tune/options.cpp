@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "gate/live/suite_command.hpp"
+#include "support/clock.hpp"
 #include "support/flags.hpp"
 #include "support/quantities.hpp"
-#include "worker/supervisor.hpp"
 
 namespace clgauge::tune {
 namespace {
@@ -104,7 +104,7 @@ std::optional<options> parse_options(const std::vector<std::string>& words) {
   using text = const std::string&;
   options chosen;
   chosen.max_workers = usable_cores();
-  chosen.timeout_seconds = worker::default_timeout_seconds;
+  chosen.timeout_seconds = default_timeout_seconds;
   const auto set_json_file = [&](text path) {
     if (chosen.json_file) throw usage_error("--fit writes what --json does; give only one");
     chosen.json_file = path;

@@ -62,9 +62,7 @@ int run_tests(const std::string& program, std::vector<std::string> words) {
   const suite_options& suite = chosen->suite;
   if (suite.lists_operations) std::fputs(list_operations().c_str(), stdout);
   if (suite.lists_devices) {
-    const worker::supervisor lister(
-        worker::this_program_with(words),
-        suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+    const worker::supervisor lister(worker::this_program_with(words), suite.timeout_seconds);
     std::puts(lister.hello().context.value(worker::device_list_key, "").c_str());
   }
   if (suite.lists_operations || suite.lists_devices) return exit_passed;

@@ -46,9 +46,7 @@ supervised_tests::supervised_tests(const options& options, std::vector<std::stri
 void supervised_tests::start_worker() try {
   if (supervisor_) return;
   const json& context =
-      supervisor_
-          .emplace(worker::this_program_with(words_),
-                   options_.suite.timeout_seconds.value_or(worker::default_timeout_seconds))
+      supervisor_.emplace(worker::this_program_with(words_), options_.suite.timeout_seconds)
           .hello()
           .context;
   std::printf("%s", fmt::format("Device: {} ({}, driver {})\n", context.value("device", ""),

@@ -26,9 +26,9 @@ const std::string& checked_name(const entry& place, const std::string& name) {
 }
 
 const std::vector<std::string> top_level_keys{
-    "format", "name",         "description",   "source", "options",   "defines",
-    "link",   "link_options", "where",         "flops",  "bytes",     "shape",
-    "tune",   "struct",       "packed_struct", "data",   "reference", "run"};
+    "format",       "name",          "description", "source",    "options",     "defines", "link",
+    "link_options", "where",         "flops",       "bytes",     "local_bytes", "shape",   "tune",
+    "struct",       "packed_struct", "data",        "reference", "run"};
 
 /// The numbers of text as a flag takes it, such as "64K" or "2^10..2^20"; none for any other value.
 std::vector<std::int64_t> numbers_as_in_a_flag(const entry& value) try {
@@ -46,7 +46,7 @@ bool is_constant(const entry& value) try {
 
 /// TOML gives every key to the table above it, where a setting of the case would pass for a name.
 void expect_no_misplaced_key(const entry& declaration) {
-  const bool may_be_a_size = declaration.key == "bytes" && is_constant(declaration);
+  const bool may_be_a_size = declaration.key.ends_with("bytes") && is_constant(declaration);
   if (may_be_a_size || std::ranges::count(top_level_keys, declaration.key) == 0) return;
   declaration.refuse(fmt::format(
       "`{}` is a key of the case itself, and belongs above the first [table]", declaration.key));
@@ -211,6 +211,11 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   read.where = names.formulas_of(root.list_at("where"));
   if (const entry* flops = root.find("flops")) read.flops = names.formula_of(*flops);
   if (const entry* bytes = root.find("bytes")) read.bytes = names.formula_of(*bytes);
+  if (const entry* bytes = root.find("local_bytes")) {
+    if (read.bytes) bytes->refuse("a case has `bytes` or `local_bytes`, not both");
+    read.bytes = names.formula_of(*bytes);
+    read.counts_local_bytes = true;
+  }
 
   const std::filesystem::path sources = kernel_dir.empty() ? path.parent_path() : kernel_dir;
   if (const entry* reference = root.find("reference")) {

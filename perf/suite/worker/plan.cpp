@@ -211,6 +211,7 @@ model::row plan::completed(const row& row, const problem& problem, const feasibi
   description.data_path = data_path(where, arguments);
   description.may_fit_in_cache = options_.cache == "warm" && working_set <= cache_bytes &&
                                  (description.data_path != "link" || room_.shares_host_memory);
+  if (row.operation->counts_local_bytes) description.may_fit_in_cache = true;
   description.memory_share = fit.memory_share;
   description.reproduce = fmt::format(
       "--benchmark_filter={} {}{}{}{}",

@@ -115,7 +115,7 @@ class row_service : public worker::service {
     open_row_.reset();
     std::optional<late_compile_watch> watch;
     if (options_.serves_tuner && plan_->chosen_device().is_cpu()) {
-      watch.emplace(options_.suite.timeout_seconds.value_or(worker::default_timeout_seconds));
+      watch.emplace(options_.suite.timeout_seconds);
     }
     open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache);
     return facts_of_open_row();

@@ -237,3 +237,10 @@ def test_the_tutorial_works_as_it_is_printed():
     assert guessed == changed(case, "(n + STEP - 1) / STEP", "n")
     Path("smooth.toml").write_text(case)
     assert list(verified("smooth.toml")) == ["smooth/smooth/n:1048576/STEP:8"]
+
+
+def test_a_rate_of_local_memory_is_not_one_of_the_devices_memory():
+    for key, is_cached in [("bytes", False), ("local_bytes", True)]:
+        case = write_twice(SOURCE, f'{SOURCE}{key} = "64 * n"\n')
+        [[entry]] = verified(case, "--cache=cold").values()
+        assert (entry["may_fit_in_cache"], "share_of_limit" in entry) == (is_cached, not is_cached)

@@ -50,10 +50,11 @@ class array_argument : public argument {
   /// Takes the harness's copies, and fills the first. Each is null if the role has none.
   virtual void adopt(std::byte* initial, std::byte* expected, const data_source& data) = 0;
 
-  /// For a reference that runs on the device, in the memory that is timed later: before it,
-  /// sets every bit of an output, and after it, takes what an output holds as expected.
-  void mark_output_unwritten();
-  void expect_what_output_holds();
+  /// Around a reference that runs on the device, in the memory that is timed later. The first sets
+  /// every bit of an output, and gives the guard zones other values than a timed call finds. The
+  /// second checks those, and takes what an output holds as expected.
+  void before_device_reference();
+  void after_device_reference();
 
   /// The harness's copies. Each is empty if the role has none.
   std::span<const std::byte> all_initial() const;

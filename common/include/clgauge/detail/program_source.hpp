@@ -11,6 +11,7 @@ struct program_source {
   struct unit {
     std::string text;  ///< With its includes inlined.
     std::string options;
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a pointer in the comparison with 0.
     auto operator<=>(const unit&) const = default;
   };
 
@@ -24,7 +25,7 @@ struct program_source {
   std::string file_name{};         ///< For messages.
   bool has_open_includes = false;  ///< The driver may read files that `units` do not hold.
 
-  auto operator<=>(const program_source&) const = default;
+  bool operator==(const program_source&) const = default;
 };
 
 }  // namespace clgauge

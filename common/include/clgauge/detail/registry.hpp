@@ -47,6 +47,10 @@ struct operation_entry {
   /// For a case: its data or results are in files, so the tests try no other shapes.
   bool has_fixed_shape = false;
 
+  /// For a case: its bytes are those of local memory, so the device's bandwidth is no limit to
+  /// them.
+  bool counts_local_bytes = false;
+
   /// A case has no element type and no n. Its axes give its shape.
   bool is_case() const { return types.front() == &no_type(); }
 
