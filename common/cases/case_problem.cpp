@@ -67,8 +67,8 @@ std::string why_reference_proves_nothing(const description& described,
     if (expected.empty()) continue;
     if (array.size() >= least_telling_size &&
         expects_only(array, [](double lane) { return std::isnan(lane); })) {
-      return fmt::format("all that is expected of {} is NaN; give the inputs a `range`",
-                         array.data().name);
+      return fmt::format("all that is expected of {} is NaN{}", array.data().name,
+                         described.recording ? "" : "; give the inputs a `range`");
     }
     if (!initial.empty() && std::memcmp(initial.data(), expected.data(), expected.size()) == 0)
       continue;

@@ -16,6 +16,13 @@ Examples:
 
 Exit status: the program's; 2 if that is 0 and nothing could be recorded, or after an error.)";
 
+/// "200MB" and "200MiB" are "200M".
+std::string without_unit(std::string size) {
+  if (size.ends_with('B') || size.ends_with('b')) size.pop_back();
+  if (size.ends_with('i')) size.pop_back();
+  return size;
+}
+
 }  // namespace
 
 std::optional<options> parse_options(std::vector<std::string> words) {
@@ -37,7 +44,9 @@ std::optional<options> parse_options(std::vector<std::string> words) {
        {"profile_only", "", "Write the profile and the trace, and capture no data",
         [&](text) { chosen.is_profile_only = true; }},
        {"max_bytes", "SIZE", "The most data and sources to save, such as 200M (1G)",
-        [&](text value) { chosen.max_bytes = parse_positive("--max_bytes", value, max_count); }},
+        [&](text value) {
+          chosen.max_bytes = parse_positive("--max_bytes", without_unit(value), max_count);
+        }},
        {"coverage", "PERCENT", "Keep cases until they cover this share of the kernel time (99%)",
         [&](text value) { chosen.coverage = parse_percent("--coverage", value); }},
        {"kernels", "LIST", "Capture only the functions of these names",

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "record/capture/replay.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
@@ -20,14 +21,37 @@ const durations& launches_like(const kernel_profile& kernel, const snapshot_entr
   return same_size == kernel.by_size.end() ? kernel.launches : same_size->second;
 }
 
-/// Of the work size that took the most time, the launch whose time is nearest to the median.
+bool changes_argument(const snapshot_entry& snapshot, std::size_t index) {
+  if (index >= snapshot.arguments.size() || snapshot.arguments[index].memory < 0) return false;
+  const saved_memory& memory = snapshot.memories.at(snapshot.arguments[index].memory);
+  return memory.before != memory.after;
+}
+
+/// The arguments that another launch has changed and this one has not. In a loop over the same
+/// inputs, an output is right already, and a kernel that lost its store would pass.
+std::vector<std::size_t> idle_outputs(const kernel_profile& kernel,
+                                      const snapshot_entry& snapshot) {
+  std::vector<std::size_t> idle;
+  for (std::size_t index = 0; index < snapshot.arguments.size(); ++index) {
+    const auto changes = [&](const snapshot_entry& launch) {
+      return changes_argument(launch, index);
+    };
+    if (snapshot.arguments[index].memory >= 0 && !changes(snapshot) &&
+        std::ranges::any_of(kernel.snapshots, changes))
+      idle.push_back(index);
+  }
+  return idle;
+}
+
+/// Of the work size that took the most time, a launch that changes the most outputs, and of those
+/// the one whose time is nearest to the median.
 const snapshot_entry& most_typical(const kernel_profile& kernel) {
   return *std::ranges::min_element(kernel.snapshots, {}, [&](const snapshot_entry& snapshot) {
     const durations& times = launches_like(kernel, snapshot);
     const bool is_listed = &times != &kernel.launches;
-    return std::tuple(is_listed ? -times.total_seconds() : 0,
-                      -static_cast<double>(snapshot.size.items()),
-                      std::abs(snapshot.seconds - times.median_seconds()));
+    return std::tuple(
+        is_listed ? -times.total_seconds() : 0, -static_cast<double>(snapshot.size.items()),
+        idle_outputs(kernel, snapshot).size(), std::abs(snapshot.seconds - times.median_seconds()));
   });
 }
 
@@ -62,6 +86,9 @@ class case_maker {
     expect_representative(kernel, snapshot);
     case_draft draft(folder_, kernel, snapshot);
     draft.declare(signature_of(signature_worker(snapshot.target.device), draft.write()));
+    for (const std::size_t index : idle_outputs(kernel, snapshot)) {
+      draft.arrays.at(snapshot.arguments[index].memory).is_idle_output = true;
+    }
     const double seconds = replayer(snapshot, timeout_seconds_).settle_checks(draft);
     kernel.saved = {draft.keep(), describe_checks(draft),
                     launches_like(kernel, snapshot).median_seconds(), seconds};
@@ -103,6 +130,11 @@ class case_maker {
 
 void make_cases(profile& profile, const options& chosen, const recording_folder& folder) {
   fs::rename(folder.store(), folder.path() / case_draft::data_folder);
+  for (const std::string& name : chosen.kernels) {
+    if (std::ranges::count(profile.kernels, name, &kernel_profile::function) > 0) continue;
+    print_error("perf_record", fmt::format("--kernels names {}, which the program did not launch",
+                                           shell_quote(name)));
+  }
   case_maker maker(folder.path(), chosen.timeout_seconds);
   for (kernel_profile& kernel : profile.kernels) {
     if (!chosen.kernels.empty() && std::ranges::count(chosen.kernels, kernel.function) == 0) {

@@ -55,6 +55,7 @@ std::string array_table(const case_draft::array& array) {
                   as_comment(check.type.empty() ? elements.explanation : ""),
                   check.type.empty() ? elements.type : check.type, elements.image_keys,
                   case_draft::data_folder, array.memory->before);
+  if (array.is_idle_output) table += "# Other launches change this, and this one does not.\n";
   if (!array.is_output()) return table;
   if (check.is_skipped) return table + "role = \"scratch\"\n";
   table += fmt::format("role = \"inout\"\nexpected = \"{}/{}\"\n", case_draft::data_folder,
@@ -63,7 +64,7 @@ std::string array_table(const case_draft::array& array) {
     table += "tolerance_elsewhere = " + bound_text(*elements.bound_elsewhere) + "\n";
   }
   if (check.bound || check.is_in_any_order) {
-    table += "# The results differed between runs on the recording's device.\n";
+    table += "# The results may differ between runs on the recording's device.\n";
   }
   if (check.bound) table += "tolerance = " + bound_text(*check.bound) + "\n";
   return check.is_in_any_order ? table + "any_order = true\n" : table;

@@ -24,6 +24,7 @@ class case_draft {
     const saved_memory* memory;
     element_description elements{};
     output_check check{};
+    bool is_idle_output = false;  ///< Other launches change it, and this one does not.
 
     bool is_output() const { return memory->before != memory->after; }
   };

@@ -112,6 +112,9 @@ void bound_floats(const element_type& scalar, const std::vector<const std::byte*
     if (std::isfinite(magnitude(scalar, value))) magnitudes.push_back(magnitude(scalar, value));
   }
   const double typical = magnitudes.empty() ? 0 : median(magnitudes);
+  // Small integers that were stored through a pointer to floats. A bound would let them differ.
+  const double least_normal = scalar.size == 8 ? 0x1p-1022 : 0x1p-126;
+  if (typical > 0 && typical < least_normal) return;
   described.is_floating = true;
   described.bound_elsewhere = {relative * typical, relative};
   described.explanation += fmt::format(

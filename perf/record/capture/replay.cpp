@@ -81,6 +81,16 @@ double replayer::replay(const case_draft& draft, const effort& limits) const {
 }
 
 double replayer::settle_checks(case_draft& draft) const {
+  // Floats that are added atomically round by the order of the work-items. That order may hold
+  // through every replay and change on a busier day, so such results are never taken for exact.
+  const bool adds_floats_atomically =
+      std::ranges::any_of(std::array{"xchg", "compare_exchange", "atomic_float", "atomic_double",
+                                     "atom.global.add.f", "atom.add.f", "red.global.add.f"},
+                          [&](const char* word) { return draft.mentions(word); });
+  for (case_draft::array& each : draft.arrays) {
+    if (adds_floats_atomically && each.elements.is_floating)
+      each.check.bound = each.elements.bound_elsewhere;
+  }
   std::string difference;
   try {
     // With atomics, the order of the work-items may matter, and change only now and then.
@@ -142,6 +152,10 @@ std::string describe_checks(const case_draft& draft) {
   if (relative > 0) elsewhere.push_back(fmt::format("floats within {:.3g}", relative));
   if (allows_one_step) elsewhere.emplace_back("pixels within 1");
   if (here.empty()) here.emplace_back("exact");
+  for (const case_draft::array& each : draft.arrays) {
+    if (each.is_idle_output)
+      here.push_back(fmt::format("but no store to {} is checked", each.name));
+  }
   return fmt::format("{}{}{}", fmt::join(here, ", "), elsewhere.empty() ? "" : "; elsewhere, ",
                      fmt::join(elsewhere, ", "));
 }

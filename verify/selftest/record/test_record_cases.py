@@ -134,7 +134,7 @@ def test_a_binary_keeps_its_source_only_if_it_was_compiled_in_the_recording():
         (["callbacks"], [], "callback"),
         (["user_event"], [], "user events"),
         (["add", 3], ["--max_bytes=2000"], "--max_bytes"),
-        (["warm_up"], ["--max_bytes=100K"], "usual size, 1048576 / 16, was saved: too large"),
+        (["warm_up"], ["--max_bytes=100KB"], "usual size, 1048576 / 16, was saved: too large"),
         (["add", 3], ["--kernels=other"], "--kernels"),
         (["empty_launches", 3, 3], [], "changed any data"),
     ],
@@ -166,3 +166,60 @@ print((2 * values + 1).get().sum())
     result = record(sys.executable, "-c", script, flags=EVERY_KERNEL)
     assert (result.stdout, result.profile["coverage"]) == ("16777216.0\n", 1)
     assert replay(FOLDER) == dict.fromkeys(result.kernels)
+
+
+def record_kernel(source, launches):
+    """Records `k(x, y, z)` of 4,096 floats each, launched that often on the same buffers."""
+    pytest.importorskip("pyopencl")
+    script = f"""
+import numpy, pyopencl, pyopencl.array
+queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
+arrays = [pyopencl.array.to_device(queue, numpy.full(4096, at, "f4")) for at in (0.3, 1, 2)]
+kernel = pyopencl.Program(queue.context, {source!r}).build().k
+for _ in range({launches}):
+    kernel(queue, (4096,), (64,), *(each.data for each in arrays)).wait()
+"""
+    record(sys.executable, "-c", script)
+    return case("k")["data"]
+
+
+def test_an_output_that_later_launches_find_right_is_still_checked():
+    source = """kernel void k(global float* x, global float* y, global float* z) {
+      const int i = get_global_id(0);
+      if (y[i] == 1) for (volatile int slow = 0; slow < 300; ++slow) {}
+      y[i] += 1;
+      z[i] = 2 * x[i];
+    }"""
+    record_kernel(source, 70)
+    edit(FOLDER / "sources/k/kernel.cl", r"z\[i\] = 2 \* x\[i\];", "")
+    assert "z is wrong" in replay(FOLDER)["k"]
+
+
+def test_atomic_float_sums_are_never_exact_and_integers_in_floats_always():
+    source = """kernel void k(global float* x, global float* y, global float* z) {
+      const int i = get_global_id(0);
+      atomic_xchg(y + i, y[i] + x[i]);
+      z[i] = as_float(i + 1);
+    }"""
+    data = record_kernel(source, 1)
+    assert "tolerance" in data["y"] and not {"tolerance", "tolerance_elsewhere"} & set(data["z"])
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_a_signal_reaches_the_program_once(send):
+    # Each signal adds a byte to the pipe, even if Python runs the handler only once for two.
+    script = """
+import os, select, signal, time
+reader, writer = os.pipe2(os.O_NONBLOCK)
+signal.set_wakeup_fd(writer)
+signal.signal(signal.SIGUSR1, lambda *_: None)
+time.sleep(0.2)
+print("ready", flush=True)
+select.select([reader], [], [])
+time.sleep(0.5)
+print(len(os.read(reader, 9)))
+"""
+    process = start("perf_record", "--", sys.executable, "-c", script, start_new_session=True)
+    process.stdout.readline()
+    send(process.pid, signal.SIGUSR1)
+    assert finish(process).stdout == "1\n"
