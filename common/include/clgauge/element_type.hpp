@@ -175,10 +175,10 @@ struct_member member_at(const char* name, std::size_t offset) {
     [[maybe_unused]] const auto lists_every_member = [](const type& clgauge_value) {           \
       [[maybe_unused]] const auto& [__VA_ARGS__] = clgauge_value;                              \
     };                                                                                         \
-    static const ::clgauge::element_type& described = ::clgauge::struct_of(                    \
+    static const ::clgauge::element_type* described = &::clgauge::struct_of(                   \
         #type, sizeof(type), alignof(type),                                                    \
         {BOOST_PP_SEQ_FOR_EACH(CLGAUGE_MEMBER, type, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))}); \
-    return described;                                                                          \
+    return *described;                                                                         \
   }                                                                                            \
   static_assert(std::is_trivially_copyable_v<type>)
 
