@@ -47,8 +47,8 @@ cl_int launch(const launch_request& request, cl_event* programs_event, auto enqu
   guarded([&](recorder& process) {
     collect_at_exit();
     if (saved) driver.clRetainEvent(event);
-    const std::unique_ptr<_cl_event, cl_api_clReleaseEvent> for_snapshot(saved ? event : nullptr,
-                                                                         driver.clReleaseEvent);
+    const std::unique_ptr<_cl_event, decltype(driver.clReleaseEvent)> for_snapshot(
+        saved ? event : nullptr, driver.clReleaseEvent);
     process.timeline.add_command(
         request.queue, event,
         {.type = CL_COMMAND_NDRANGE_KERNEL, .kernel_or_bytes = *kernel, .size = request.size},

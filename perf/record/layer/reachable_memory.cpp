@@ -61,7 +61,7 @@ std::string memory_range::read(cl_command_queue queue) const {
     return data;
   }
   cl_int status = CL_SUCCESS;
-  const std::unique_ptr<_cl_mem, cl_api_clReleaseMemObject> copy(
+  const std::unique_ptr<_cl_mem, decltype(driver.clReleaseMemObject)> copy(
       driver.clCreateBuffer(memory_info<cl_context>(object, CL_MEM_CONTEXT), CL_MEM_READ_WRITE,
                             data.size(), nullptr, &status),
       driver.clReleaseMemObject);

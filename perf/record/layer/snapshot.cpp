@@ -114,7 +114,8 @@ void snapshot::read_before(const launch_request& request) {
 void snapshot::wait_for_earlier_commands(std::span<const cl_event> wait_list) const {
   cl_event marker = nullptr;
   check(driver.clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &marker));
-  const std::unique_ptr<_cl_event, cl_api_clReleaseEvent> owner(marker, driver.clReleaseEvent);
+  const std::unique_ptr<_cl_event, decltype(driver.clReleaseEvent)> owner(marker,
+                                                                          driver.clReleaseEvent);
   driver.clFlush(queue_);
   for (cl_command_queue queue : process_.queues.retain_all(driver.clRetainCommandQueue)) {
     driver.clFlush(queue);
