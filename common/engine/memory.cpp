@@ -31,12 +31,26 @@ std::shared_ptr<byte_vector> vector_on(device& device, std::size_t bytes) {
   return std::static_pointer_cast<byte_vector>(recycled(device.context().get(), bytes, allocate));
 }
 
+/// NVIDIA's driver takes small buffers from a larger allocation, which it frees with the last of
+/// them. A real program holds some small buffer, so a library's scratch memory is cheap there. This
+/// makes it as cheap here.
+struct resident_small_buffer {
+  explicit resident_small_buffer(device& device) : buffer(device.context(), sizeof(cl_uint)) {
+    // Drivers allocate at first use.
+    const cl_uint zero = 0;
+    device.queue().enqueue_write_buffer(buffer, 0, sizeof zero, &zero);
+  }
+
+  compute::buffer buffer;
+};
+
 class opencl_block : public block {
  public:
   opencl_block(device& device, std::size_t element_bytes)
       : queue_(device.queue()),
         whole_(vector_on(device, with_guards(element_bytes))),
         is_cpu_(device.is_cpu()) {
+    if (!is_cpu_) device.shared<resident_small_buffer>();
     // Kernels and Boost.Compute get a buffer that starts at element 0. OpenCL has no empty ones.
     buffer = compute::buffer(whole_->get_buffer())
                  .create_subbuffer(CL_MEM_READ_WRITE, guard_bytes,
