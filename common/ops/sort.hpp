@@ -27,10 +27,10 @@ void sort_in_parallel(std::span<T> keys) {
                   [&](std::size_t index) { std::sort(parts[index].begin(), parts[index].end()); });
 }
 
+/// Follows one of the sort's own patterns, or a standard one.
 template <class T>
-struct sort {
-  inout<T> keys{{.generate = [](std::span<T> values, const data_source& data) {
-    if (data.pattern != "limits") return data.fill(values);
+void fill_keys(std::span<T> keys, const data_source& data) {
+  if (data.pattern == "limits") {
     using limits = std::numeric_limits<T>;
     const std::array<T, 8> edges{limits::lowest(),
                                  limits::max(),
@@ -40,8 +40,36 @@ struct sort {
                                  -T{0},
                                  T{0},
                                  T{1}};
-    tabulate(values, [=](uint64_t index) { return edges[data.bits(index) % edges.size()]; });
-  }}};
+    tabulate(keys, [=](uint64_t index) { return edges[data.bits(index) % edges.size()]; });
+  } else if (data.pattern == "narrow") {
+    tabulate(keys, [=](uint64_t index) {
+      return static_cast<T>(static_cast<int64_t>(data.bits(index) % 100'000) - 50'000);
+    });
+  } else if (data.pattern == "few") {
+    tabulate(keys, [=](uint64_t index) { return data.random<T>(~(data.bits(index) % 16)); });
+  } else if (data.pattern == "skewed") {
+    // A rank of each bit length is equally likely, so rank r has a chance of about 1 / r: Zipf's
+    // law.
+    tabulate(keys, [=](uint64_t index) {
+      const uint64_t bits = data.bits(index);
+      return data.random<T>(~(bits >> (40 + bits % 24)));
+    });
+  } else if (data.pattern == "sparse") {
+    using word = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+    tabulate(keys, [=](uint64_t index) {
+      const auto draw = [&](uint64_t nth) {
+        return std::bit_cast<word>(data.random<T>(3 * index + nth));
+      };
+      return std::bit_cast<T>(draw(0) & draw(1) & draw(2));
+    });
+  } else {
+    data.fill(keys);
+  }
+}
+
+template <class T>
+struct sort {
+  inout<T> keys{{.generate = fill_keys<T>}};
 
   void reference() {
     sort_in_parallel(keys.expected);
@@ -53,7 +81,7 @@ struct sort {
 };
 CLGAUGE_OPERATION(sort, int32_t, uint32_t, int64_t, float, double)
     .description("Sorts keys in place")
-    .patterns({"limits"})
+    .patterns({"limits", "narrow", "few", "skewed", "sparse"})
     .max_default_size(1 << 22, 1 << 24);
 
 }  // namespace clgauge::ops
