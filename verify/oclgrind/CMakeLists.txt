@@ -6,12 +6,15 @@ target_link_libraries(clgauge_whole_writes PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIB
 
 find_program(CLGAUGE_OCLGRIND oclgrind)
 
-# add_oclgrind_test(NAME FILTER [RACES_ONLY] [FLAGS ...] QUICK ... THOROUGH ...)
+# add_oclgrind_test(NAME FILTER [RACES_ONLY] [INPUT LIST] [FLAGS ...] QUICK ... THOROUGH ...)
 # The quick flags are for every run of the tests, and the thorough ones for `ctest -C thorough`.
 function(add_oclgrind_test name filter)
-  cmake_parse_arguments(PARSE_ARGV 2 given RACES_ONLY "" "FLAGS;QUICK;THOROUGH")
+  cmake_parse_arguments(PARSE_ARGV 2 given RACES_ONLY INPUT "FLAGS;QUICK;THOROUGH")
+  if(NOT given_INPUT)
+    set(given_INPUT random)
+  endif()
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:verify_suite>
-    --gtest_brief=1 --gtest_filter=${filter} --input=random ${given_FLAGS})
+    --gtest_brief=1 --gtest_filter=${filter} --input=${given_INPUT} ${given_FLAGS})
   if(given_RACES_ONLY)
     list(INSERT command 1 --races_only)
   endif()
@@ -42,9 +45,17 @@ add_oclgrind_test(kernel *.kernel_* QUICK --sizes=1,33 THOROUGH --sizes=1,33,300
 
 # 4500 elements are more than two tiles, and the last is a partial one.
 foreach(strategy gpu gpu_single_pass)
-  add_oclgrind_test(${strategy} *.tuned_* FLAGS --strategy=${strategy}
+  add_oclgrind_test(${strategy} *.tuned_*-sort.* FLAGS --strategy=${strategy}
     QUICK --sizes=4500 --calls=1 THOROUGH --sizes=1,4500)
+  # Small buckets, so that a few keys take several levels.
+  add_oclgrind_test(${strategy}_sort sort.tuned_* INPUT narrow,sparse
+    FLAGS --strategy=${strategy} --tuning=sort.group=64+sort.item_bytes=16+bucket_keys=3
+    QUICK --sizes=500 --calls=1 THOROUGH --sizes=1,150,700)
 endforeach()
+# Oclgrind takes any data that pass between the work-groups of a launch for a race, fences or not. On
+# one thread, the first work-group takes every share of split_levels, and the rest is still checked.
+set_property(TEST oclgrind_gpu_single_pass_sort oclgrind_gpu_single_pass_sort_thorough
+  APPEND PROPERTY ENVIRONMENT OCLGRIND_NUM_THREADS=1)
 
 # Small chunks, so that a few elements take the paths of many.
 string(JOIN + small_chunks fill.least_span=1024 stream.least_span=1024 reduction.least_span=1024

@@ -25,6 +25,17 @@ foreach(strategy gpu gpu_single_pass)
     LABELS device COST 80 FAIL_REGULAR_EXPRESSION "${nothing_passed}")
 endforeach()
 
+# Paths that a GPU takes at sizes too large for these tests. Tiny buckets make a sort go through all
+# of its levels, with work-groups that each take many tiles.
+add_test(NAME verify_suite_deep_sort COMMAND verify_suite --gtest_brief=1
+  --gtest_filter=sort.tuned_* --strategy=gpu_single_pass --types=int64 --sizes=577,70001,200003
+  --tuning=sort.group=96+sort.item_bytes=32+bucket_keys=6+sort_groups_per_unit=2)
+add_test(NAME verify_suite_download_kernel COMMAND verify_suite --gtest_brief=1
+  --gtest_filter=copy_to_host.tuned_* --strategy=gpu_single_pass --types=int32
+  --sizes=1,2^15-1,2^15,2^15+1,1500007 --input=random --tuning=own_download_from=1)
+set_tests_properties(verify_suite_deep_sort verify_suite_download_kernel PROPERTIES
+  LABELS device FAIL_REGULAR_EXPRESSION "${nothing_passed}")
+
 add_test(NAME example_cases COMMAND verify_suite --gtest_brief=1 --case=${PROJECT_SOURCE_DIR}/cases
   ${CLGAUGE_VERIFY_FLAGS})
 set_tests_properties(example_cases PROPERTIES LABELS device FAIL_REGULAR_EXPRESSION "${nothing_passed}")

@@ -14,12 +14,11 @@ def groups_of_verified_row(operation, **limits):
 @pytest.mark.parametrize("limit", ["kernel_group", "dimension"])
 @pytest.mark.parametrize("operation", ["saxpy", "reduce", "sort"])
 def test_work_groups_shrink_to_the_limit(operation, limit):
-    # sort also runs a scan.
     assert set(groups_of_verified_row(operation, **{limit: 100}).values()) == {64}
 
 
 def test_sort_fits_local_memory_before_it_is_built():
-    assert groups_of_verified_row("sort", local_memory=16 << 10)["sort_pass"] == 128
+    assert groups_of_verified_row("sort", local_memory=16 << 10)["sort_buckets"] == 128
 
 
 def test_copy_if_fits_local_memory_before_it_is_built():

@@ -28,6 +28,8 @@ def test_refused(tuning, cause):
         ("zero_fill", "gpu", "fill.group=65536", "largest work-group"),
         ("copy_if", "gpu", "select.item_bytes=2^30", "local memory"),
         ("sort", "cpu", "sort.group=64", "only sort.group=1"),
+        ("sort", "cpu", "bucket_keys=9", "reads only: sort, bypass_cache_from"),
+        ("sort", "gpu", "sort.group=256+bucket_keys=128", "at most 32767"),
         ("inclusive_scan", "cpu", "scan.group=64", "only scan.group=1"),
         ("copy_if", "cpu", "select.group=64", "only select.group=1"),
         ("reduce", "gpu", "reduction.most_span=1K", "reduction.least_span"),

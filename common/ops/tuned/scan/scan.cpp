@@ -1,8 +1,8 @@
-#include "ops/tuned/scan/scan.hpp"
-
+#include "keep_lanes.cl.hpp"
 #include "look_back.cl.hpp"
 #include "ops/tuned/shared/look_back.hpp"
 #include "ops/tuned/shared/scalar_result.hpp"
+#include "ops/tuned/shared/teams.hpp"
 #include "ops/tuned/tuned.hpp"
 #include "scan_cpu.cl.hpp"
 #include "scan_gpu.cl.hpp"
@@ -34,7 +34,7 @@ call scan_in_chunks(const row& row, const tuning& chosen, const scan_job& job) {
   // Even, so that no two chunks share a cache line.
   const cl_ulong block_vectors = row.n / width / chunks / blocks / 2 * 2;
   const compute::buffer block_sums = zeroed_buffer(row, chunks * blocks * job.sum.size);
-  program built(row, chosen, {scan_job_cl, scan_cpu_cl}, 1, width * row.type->size);
+  program built(row, chosen, {scan_job_cl, keep_lanes_cl, scan_cpu_cl}, 1, width * row.type->size);
   built.define("JOB", job.name)
       .define("SUM", job.sum.opencl_name)
       .define("BYPASS_CACHE", bytes >= chosen.bypass_cache_from ? 1 : 0);
@@ -49,12 +49,15 @@ call scan_in_tiles(const row& row, const tuning& chosen, const scan_job& job) {
   const tile_shape& shape = job.shape(chosen);
   const std::size_t tiles =
       std::max<std::size_t>(divide_up(row.n * row.type->size, shape.bytes()), 1);
-  const look_back_state state(row, tiles, job.sum.size);
+  const look_back_state state(row, tiles);
   const std::size_t team = std::min(chosen.scan_team, shape.group);
   program built(row, chosen, {scan_job_cl, teams_cl, look_back_cl, scan_gpu_cl}, shape.group,
                 chosen.vector_bytes);
-  built.define("JOB", job.name).define("ROUNDS", shape.item_bytes / chosen.vector_bytes);
-  define_teams(built, chosen, shape.group, team, chosen.has_ptx ? team : 1, job.sum);
+  built.define("JOB", job.name)
+      .define("ROUNDS", shape.item_bytes / chosen.vector_bytes)
+      .define("LOOK_BACK_LANES", chosen.has_ptx ? team : 1)
+      .define("STATUS_SPACING", look_back_state::status_spacing);
+  define_teams(built, chosen, shape.group, team, job.sum);
   if (job.selects()) built.add_local_memory(shape.bytes());
   constexpr std::size_t launch_argument = 6;
   const auto scan_tiles = [&](cl_int only_totals) -> kernel {
@@ -73,11 +76,15 @@ call scan_in_tiles(const row& row, const tuning& chosen, const scan_job& job) {
 }
 
 call build_scan(const row& row, const scan_job& job) {
-  return fit_to_device(tuning::of(row), job.selects() ? "select" : "scan",
-                       [&](const tuning& chosen) {
-                         return chosen.strategy == strategy::cpu ? scan_in_chunks(row, chosen, job)
-                                                                 : scan_in_tiles(row, chosen, job);
-                       });
+  const std::string family = job.selects() ? "select" : "scan";
+  const tuning asked = tuning::of(row);
+  std::vector<std::string> used{family};
+  if (asked.strategy == strategy::cpu) used.emplace_back("bypass_cache_from");
+  expect_overrides_apply(asked, used);
+  return fit_to_device(asked, family, [&](const tuning& chosen) {
+    return chosen.strategy == strategy::cpu ? scan_in_chunks(row, chosen, job)
+                                            : scan_in_tiles(row, chosen, job);
+  });
 }
 
 }  // namespace
@@ -91,22 +98,12 @@ implementation_options scan_options() {
   });
 }
 
-call prefix_sums(const row& row, const compute::buffer& x, const compute::buffer& y,
-                 bool is_inclusive) {
-  return build_scan(row, {is_inclusive ? "INCLUSIVE_SUMS" : "EXCLUSIVE_SUMS", *row.type, x, y, {}});
-}
-
 call scan(const row& row, const compute::buffer& x, const compute::buffer& y, bool is_inclusive) {
-  const tuning chosen = tuning::of(row);
-  std::vector<std::string> used{"scan"};
-  if (chosen.strategy == strategy::cpu) used.emplace_back("bypass_cache_from");
-  expect_overrides_apply(chosen, used);
-  return prefix_sums(row, x, y, is_inclusive);
+  return build_scan(row, {is_inclusive ? "INCLUSIVE_SUMS" : "EXCLUSIVE_SUMS", *row.type, x, y, {}});
 }
 
 call copy_positive(const row& row, const compute::buffer& x, const compute::buffer& y,
                    scalar_argument& kept) {
-  expect_overrides_apply(tuning::of(row), {"select"});
   const scalar_result& result = row.device->shared<scalar_result>();
   return result.deliver(
       build_scan(row, {"COPY_POSITIVE", type_of<uint32_t>(), x, y, result.buffer()}), kept);

@@ -3,18 +3,35 @@
 // works on blocks, of which a chunk has `blocks`. In scan_chunks each work-item then adds up the
 // blocks before its chunk, and scans the chunk from that sum on. WIDTH is 8.
 
+// A core reads several distant streams much faster than one, but a scan must take its vectors in
+// order. So while it works through one window of them, it prefetches the next as STREAMS streams.
+#define STREAMS 4
+#define WINDOW (65536 / sizeof(real_vector))
+#define VECTORS_IN_LINE (64 / sizeof(real_vector))
+
+real_vector read_in_order(__global const real_vector* x, ulong index) {
+  if (index % (STREAMS * VECTORS_IN_LINE) == 0) {
+    __global const real_vector* ahead = x + (index / WINDOW + 1) * WINDOW + index % WINDOW / STREAMS;
+#pragma unroll
+    for (uint stream = 0; stream < STREAMS; ++stream) prefetch_line(ahead + stream * (WINDOW / STREAMS));
+  }
+  return x[index];
+}
+
 KERNEL sum_blocks(__global const real_vector* x, ulong block_vectors, __global SUM* block_sums) {
   const ulong first = get_global_id(0) * block_vectors;
 #if JOB == COPY_POSITIVE
   bits_lanes sums;
   sums.whole = 0;
   for (ulong index = first; index < first + block_vectors; ++index) {
-    sums.whole -= AS(VECTOR_OF(BITS), IS_KEPT(x[index]));
+    sums.whole -= AS(VECTOR_OF(BITS), IS_KEPT(read_in_order(x, index)));
   }
 #else
   real_lanes sums;
   sums.whole = 0;
-  for (ulong index = first; index < first + block_vectors; ++index) sums.whole += x[index];
+  for (ulong index = first; index < first + block_vectors; ++index) {
+    sums.whole += read_in_order(x, index);
+  }
 #endif
   SUM sum = 0;
   for (int lane = 0; lane < WIDTH; ++lane) sum += sums.lane[lane];
@@ -23,25 +40,50 @@ KERNEL sum_blocks(__global const real_vector* x, ulong block_vectors, __global S
 
 #if JOB == COPY_POSITIVE
 
-// Writing every element and advancing only past the kept ones needs no branch. But that may write
-// one element too many, which in y would belong to the next chunk, so it is done in a private batch.
-#define BATCH 512
+// keep_lanes writes past the elements that it keeps, which in y could belong to the next chunk. So
+// they are gathered in a private batch, from which whole cache lines are written to y.
+#define BATCH_VECTORS 32
+#define LINE_VECTORS 2
+#define LINE (LINE_VECTORS * WIDTH)
+
+typedef union {
+  real_vector whole[BATCH_VECTORS + 2 * LINE_VECTORS];
+  REAL element[(BATCH_VECTORS + 2 * LINE_VECTORS) * WIDTH];
+} kept_batch;
 
 SUM scan_chunk(__global const REAL* x, __global REAL* y, ulong first, ulong last, SUM position) {
-  REAL batch[BATCH];
-  for (ulong start = first; start < last; start += BATCH) {
-    const uint count = min(last - start, (ulong)BATCH);
-    ulong kept = 0;
-#pragma unroll 8
-    for (uint index = 0; index < count; ++index) {
-      const REAL value = x[start + index];
-      batch[kept] = value;
-      kept += IS_KEPT(value);
+  kept_batch batch;
+  // The batch starts where a line of y does, so its first `foreign` elements are an earlier chunk's.
+  uint foreign = position % LINE;
+  __global REAL* out = y + (position - foreign);
+  REAL* end = batch.element + foreign;
+  const ulong vectors = last / WIDTH;
+  for (ulong index = first / WIDTH; index < vectors;) {
+    const ulong batch_end = min(index + BATCH_VECTORS, vectors);
+#pragma unroll 4
+    for (; index < batch_end; ++index) {
+      end = keep_lanes(read_in_order((__global const real_vector*)x, index), end);
     }
-    for (uint index = 0; index < kept; ++index) y[(ulong)position + index] = batch[index];
-    position += kept;
+    const uint lines = (uint)(end - batch.element) / LINE;
+    if (lines == 0) continue;
+    uint vector = 0;
+    if (foreign > 0) {
+      for (; foreign < LINE; ++foreign) out[foreign] = batch.element[foreign];
+      foreign = 0;
+      vector = LINE_VECTORS;
+    }
+    for (; vector < lines * LINE_VECTORS; ++vector) {
+      store_vector(batch.whole[vector], (__global real_vector*)out + vector);
+    }
+    for (uint part = 0; part < LINE_VECTORS; ++part) batch.whole[part] = batch.whole[vector + part];
+    out += lines * LINE;
+    end -= lines * LINE;
   }
-  return position;
+  end = keep_lanes(gather(x, 0, 1, vectors, last, 0), end);
+  const uint rest = end - batch.element;
+  for (uint index = foreign; index < rest; ++index) out[index] = batch.element[index];
+  finish_stores();
+  return out - y + rest;
 }
 
 #else
@@ -60,7 +102,7 @@ SUM scan_chunk(__global const REAL* x, __global REAL* y, ulong first, ulong last
   real_vector carry = prefix;
   const ulong end = last / WIDTH;
   for (ulong index = first / WIDTH; index < end; ++index) {
-    store_vector(scan_vector(((__global const real_vector*)x)[index], &carry),
+    store_vector(scan_vector(read_in_order((__global const real_vector*)x, index), &carry),
                  (__global real_vector*)y + index);
   }
   if (end * WIDTH < last) {

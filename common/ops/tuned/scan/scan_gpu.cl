@@ -1,6 +1,7 @@
 // A scan for GPUs. Each work-group scans one tile, which it holds in registers. A team takes ROUNDS
-// rows of TEAM consecutive vectors, so that its loads coalesce, and scans them row by row. The teams'
-// totals are scanned next, and the sum of all earlier tiles is added as the results are stored.
+// rows of TEAM consecutive vectors, so that its loads coalesce. The tile's total is found first, since
+// later tiles may be waiting for it. Each team then scans its rows one by one, and the sum of all
+// earlier tiles is added as the results are stored.
 //
 // With SINGLE_PASS that sum comes from look_back.cl, and the input is read once. Otherwise there are
 // three launches: scan_tiles with `only_totals` writes each tile's total, scan_totals scans those,
@@ -8,12 +9,27 @@
 
 #define TILE_VECTORS (GROUP * ROUNDS)
 
+// Consecutive stores are fastest where they fill whole cache lines.
+#define CACHE_LINE (128 / (uint)sizeof(REAL))
+
+SUM vector_weight(real_vector vector) {
+  real_lanes lanes;
+  lanes.whole = vector;
+  SUM sum = weight(lanes.lane[0]);
+  UNROLLED for (int lane = 1; lane < WIDTH; ++lane) sum += weight(lanes.lane[lane]);
+  return sum;
+}
+
 KERNEL scan_tiles(__global const REAL* restrict x, __global REAL* restrict y, ulong n,
                   __global ulong* kept_count, __global ulong* tile_sums, __global uint* tickets,
                   uint launch, int only_totals) {
   __local SUM scratch[TEAM_SCRATCH];
   __local SUM team_totals[TEAMS];
   __local SUM tile_prefix;
+#if JOB == COPY_POSITIVE
+  // The kept elements are packed here first, so that the writes to y are contiguous.
+  __local REAL packed[TILE_VECTORS * WIDTH];
+#endif
 #if SINGLE_PASS
   __local uint claimed;
   const uint tile = claim_tile(tickets, &claimed);
@@ -34,61 +50,59 @@ KERNEL scan_tiles(__global const REAL* restrict x, __global REAL* restrict y, ul
     }
   }
 
-  SUM before[ROUNDS];
-  SUM team_total = 0;
-  UNROLLED for (int round = 0; round < ROUNDS; ++round) {
-    SUM own = 0;
-    UNROLLED for (int lane = 0; lane < WIDTH; ++lane) own += weight(data[round].lane[lane]);
-    SUM round_total;
-    before[round] = team_total + team_scan(own, &round_total, scratch);
-    team_total += round_total;
-  }
+  SUM own = 0;
+  UNROLLED for (int round = 0; round < ROUNDS; ++round) own += vector_weight(data[round].whole);
   SUM total;
-  const SUM team_prefix = scan_teams(team_total, &total, team_totals);
-
+  team_scan(own, &total, scratch);
+  SUM before_row = scan_teams(total, &total, team_totals);
 #if SINGLE_PASS
-  if (get_local_id(0) == 0) publish_status(tile_sums + tile * STATUS_WORDS, launch, total, tile == 0);
-  if (get_local_id(0) < LOOK_BACK_LANES) {
-    const SUM prefix = look_back(tile_sums, 1, tile, launch, total);
-    if (get_local_id(0) == 0) tile_prefix = prefix;
-  }
+  if (get_local_id(0) == 0) publish_status(tile_sums, tile, launch, total, tile == 0);
 #else
   if (get_local_id(0) == 0) {
     __global SUM* sum = (__global SUM*)tile_sums + tile;
     tile_prefix = get_num_groups(0) == 1 ? 0 : *sum;
     if (only_totals) *sum = total;
   }
+  if (only_totals) return;
 #endif
 
-#if JOB == COPY_POSITIVE
-  // Packed in local memory first, so that the writes to y are contiguous.
-  __local REAL packed[TILE_VECTORS * WIDTH];
   UNROLLED for (int round = 0; round < ROUNDS; ++round) {
-    SUM position = team_prefix + before[round];
+    SUM row_total;
+    SUM running = before_row + team_scan(vector_weight(data[round].whole), &row_total, scratch);
+    before_row += row_total;
     UNROLLED for (int lane = 0; lane < WIDTH; ++lane) {
-      if (IS_KEPT(data[round].lane[lane])) packed[position++] = data[round].lane[lane];
+      const REAL value = data[round].lane[lane];
+#if JOB == COPY_POSITIVE
+      if (IS_KEPT(value)) packed[running] = value;
+#else
+      data[round].lane[lane] = JOB == INCLUSIVE_SUMS ? running + value : running;
+#endif
+      running += weight(value);
     }
   }
+
+#if SINGLE_PASS
+  // As late as possible, when most earlier tiles have published their sums.
+  if (get_local_id(0) < LOOK_BACK_LANES) {
+    const SUM prefix = look_back(tile_sums, tile, launch, total);
+    if (get_local_id(0) == 0) tile_prefix = prefix;
+  }
+#endif
   group_barrier();
-  if (only_totals) return;
+
+#if JOB == COPY_POSITIVE
   __global REAL* out = y + tile_prefix;
-  for (uint index = get_local_id(0); index < total; index += GROUP) out[index] = packed[index];
+  for (int index = get_local_id(0) - tile_prefix % CACHE_LINE; index < (int)total; index += GROUP) {
+    if (index >= 0) out[index] = packed[index];
+  }
   if (get_local_id(0) == 0 && tile == get_num_groups(0) - 1) *kept_count = tile_prefix + total;
 #else
-  group_barrier();
-  if (only_totals) return;
   UNROLLED for (int round = 0; round < ROUNDS; ++round) {
-    SUM running = tile_prefix + team_prefix + before[round];
-    real_lanes sums;
-    UNROLLED for (int lane = 0; lane < WIDTH; ++lane) {
-      const SUM earlier = running;
-      running += data[round].lane[lane];
-      sums.lane[lane] = JOB == INCLUSIVE_SUMS ? running : earlier;
-    }
+    const real_vector sums = tile_prefix + data[round].whole;
     if (is_whole) {
-      ((__global real_vector*)y)[first + round * TEAM] = sums.whole;
+      ((__global real_vector*)y)[first + round * TEAM] = sums;
     } else {
-      store_part(y, first + round * TEAM, n, sums.whole);
+      store_part(y, first + round * TEAM, n, sums);
     }
   }
 #endif

@@ -25,7 +25,7 @@ const std::vector<searched_family>& searched_families() {
   const std::vector<std::int64_t> groups{64, 128, 256, 512, 1024};
   const std::vector<std::int64_t> unrolls{1, 2, 4, 8};
   const std::vector<std::int64_t> spans{1, 2, 4, 8, 16};
-  const std::vector<std::int64_t> item_bytes{32, 64, 96, 128, 160, 192, 256};
+  const std::vector<std::int64_t> item_bytes{32, 64, 96, 128, 160, 192, 256, 352};
   static const std::vector<searched_family> families{
       {{"zero_fill"},
        {{"fill.group", groups},
@@ -43,7 +43,10 @@ const std::vector<searched_family>& searched_families() {
       {{"exclusive_scan", "inclusive_scan"},
        {{"scan.group", groups}, {"scan.item_bytes", item_bytes}}},
       {{"copy_if"}, {{"select.group", groups}, {"select.item_bytes", item_bytes}}},
-      {{"sort"}, {{"sort.group", {128, 256, 512}}, {"sort.item_bytes", {32, 64, 96, 128}}}},
+      {{"sort"},
+       {{"sort.group", {128, 256, 512}},
+        {"sort.item_bytes", {32, 64, 96, 128, 160}},
+        {"bucket_keys", {11, 13, 15, 17, 19}}}},
       {{"copy_to_device", "copy_to_host"},
        {{"transfer_threads", {2, 4, 8, 16}}, {"transfer_chunk", {1 << 20, 4 << 20, 16 << 20}}}}};
   return families;

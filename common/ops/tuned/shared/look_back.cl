@@ -6,7 +6,8 @@
 // Each 64-bit word of a status holds 32 bits of the sum beside a tag, which is the launch's number
 // and whether the sum is a prefix. So a reader needs no fence, and nothing is cleared between launches.
 //
-// The host defines LOOK_BACK_LANES, the work-items that look back together for one sum: 1, or a warp.
+// The host defines LOOK_BACK_LANES, the work-items that look back together: 1, or a warp. It also
+// defines STATUS_SPACING, the words from one tile's status to the next.
 
 #if SINGLE_PASS
 
@@ -20,7 +21,8 @@ uint claim_tile(__global uint* tickets, __local uint* shared) {
 }
 
 // `is_prefix` says that `sum` includes all earlier tiles.
-void publish_status(__global ulong* status, uint launch, SUM sum, bool is_prefix) {
+void publish_status(__global ulong* statuses, uint tile, uint launch, SUM sum, bool is_prefix) {
+  __global ulong* status = statuses + (ulong)tile * STATUS_SPACING;
   const ulong bits = AS(SUM_BITS, sum);
   for (uint word = 0; word < STATUS_WORDS; ++word) {
     atomic_store_word(status + word, upsample(2 * launch + is_prefix, (uint)(bits >> (32 * word))));
@@ -39,16 +41,15 @@ bool wait_for_status(__global ulong* status, uint launch, SUM* sum) {
   return (low >> 32) & 1;
 }
 
-// Returns the sum of all tiles before `tile`, which must have published `own` already. Tile t's
-// status is number t * stride.
-SUM look_back(__global ulong* statuses, uint stride, uint tile, uint launch, SUM own) {
+// Returns the sum of all tiles before `tile`, which must have published `own` already.
+SUM look_back(__global ulong* statuses, uint tile, uint launch, SUM own) {
   const uint lane = get_local_id(0) % LOOK_BACK_LANES;
   SUM prefix = 0;
   uint prefixes = 0;
   for (long nearest = (long)tile - 1; prefixes == 0; nearest -= LOOK_BACK_LANES) {
     SUM sum = 0;
     prefixes = nearest < lane ||
-               wait_for_status(statuses + (nearest - lane) * stride * STATUS_WORDS, launch, &sum);
+               wait_for_status(statuses + (nearest - lane) * STATUS_SPACING, launch, &sum);
 #if LOOK_BACK_LANES > 1
     prefixes = team_ballot(prefixes);
     const bool is_past_prefix = (prefixes & ((1u << lane) - 1)) != 0;
@@ -56,9 +57,7 @@ SUM look_back(__global ulong* statuses, uint stride, uint tile, uint launch, SUM
 #endif
     prefix += sum;
   }
-  if (lane == 0) {
-    publish_status(statuses + (ulong)tile * stride * STATUS_WORDS, launch, prefix + own, true);
-  }
+  if (lane == 0) publish_status(statuses, tile, launch, prefix + own, true);
   return prefix;
 }
 

@@ -6,15 +6,14 @@
 
 namespace clgauge::tuned {
 
-/// Adds the macros and local memory of teams.cl and look_back.cl, for sums of the type `sum`.
-void define_teams(program& built, const tuning& chosen, std::size_t group, std::size_t team,
-                  std::size_t look_back_lanes, const element_type& sum);
-
-/// The host's side of look_back.cl: room for the statuses of `sums` sums, the counter that numbers
-/// the tiles, and the numbering of the launches.
+/// The host's side of look_back.cl: room for the statuses of `tiles` tiles, the counter that
+/// numbers the tiles, and the numbering of the launches.
 class look_back_state {
  public:
-  look_back_state(const row& row, std::size_t sums, std::size_t sum_bytes);
+  /// In 64-bit words. Accesses to statuses that lie close together would wait for each other.
+  static constexpr std::size_t status_spacing = 8;
+
+  look_back_state(const row& row, std::size_t tiles);
 
   const compute::buffer statuses;
   const compute::buffer tickets;

@@ -24,6 +24,8 @@ const std::map<std::string, tile_shape tuning::*> tile_families{
 
 std::map<std::string, std::size_t*> parameters_of(tuning& chosen) {
   std::map<std::string, std::size_t*> all{{"bypass_cache_from", &chosen.bypass_cache_from},
+                                          {"bucket_keys", &chosen.bucket_keys},
+                                          {"sort_groups_per_unit", &chosen.sort_groups_per_unit},
                                           {"own_fill_from", &chosen.own_fill_from},
                                           {"own_copy_from", &chosen.own_copy_from},
                                           {"own_upload_from", &chosen.own_upload_from},
@@ -50,7 +52,8 @@ std::string broken_rule(const std::string& name, std::size_t value) {
   if (name.ends_with(".group") && value % 32 != 0 && !std::has_single_bit(value)) {
     return "a power of two or a multiple of 32";
   }
-  if ((name.ends_with(".group") || name.ends_with(".unroll")) && value > most_group_or_unroll) {
+  if ((name.ends_with(".group") || name.ends_with(".unroll") || name == "bucket_keys") &&
+      value > most_group_or_unroll) {
     return fmt::format("at most {}", most_group_or_unroll);
   }
   if (name.ends_with(".item_bytes") && value % 16 != 0) return "a multiple of 16";

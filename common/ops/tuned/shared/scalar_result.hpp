@@ -2,6 +2,7 @@
 
 #include "clgauge/detail/registry.hpp"
 #include "clgauge/results.hpp"
+#include "ops/tuned/shared/host_visible.hpp"
 
 namespace clgauge::tuned {
 
@@ -18,8 +19,8 @@ class scalar_result {
  private:
   compute::command_queue queue_;
   compute::buffer buffer_;
-  std::unique_ptr<pinned_bytes> on_host_;
-  bool needs_read_ = true;
+  std::shared_ptr<host_visible> visible_;
+  std::unique_ptr<pinned_bytes> on_host_;  ///< Where the value is read to, without `visible_`.
 };
 
 }  // namespace clgauge::tuned

@@ -19,6 +19,8 @@ tuning for_cpu() {
                           .spans_per_unit = 4,
                           .least_span = 256 * kib,
                           .most_span = max_count};
+  span_shape four_streams = chunks;
+  four_streams.unroll = 4;
   const tile_shape one_chunk{.group = 1, .item_bytes = 256 * kib};
   return {.strategy = strategy::cpu,
           .has_ptx = false,
@@ -27,7 +29,7 @@ tuning for_cpu() {
           .scan_team = 1,
           .fill = chunks,
           .stream = chunks,
-          .reduction = chunks,
+          .reduction = four_streams,
           .scan = one_chunk,
           .select = one_chunk,
           .sort = one_chunk,
@@ -58,7 +60,7 @@ tuning for_any_gpu() {
                         .most_span = 256 * kib},
           .scan = {.group = 128, .item_bytes = 64},
           .select = {.group = 128, .item_bytes = 64},
-          .sort = {.group = 256, .item_bytes = 32},
+          .sort = {.group = 256, .item_bytes = 64},
           .bypass_cache_from = max_count,
           .own_fill_from = 0,
           .own_copy_from = 0,
@@ -69,7 +71,7 @@ tuning for_any_gpu() {
 }
 
 /// Measured on an H100.
-tuning for_nvidia() {
+tuning for_nvidia(const row& row) {
   tuning chosen = for_any_gpu();
   chosen.has_ptx = true;
   chosen.scan_team = 32;
@@ -80,7 +82,16 @@ tuning for_nvidia() {
                       .most_span = 256 * kib};
   chosen.scan = {.group = 256, .item_bytes = 192};
   chosen.select = {.group = 256, .item_bytes = 176};
-  chosen.sort = {.group = 256, .item_bytes = 96};
+  chosen.sort = {.group = 256, .item_bytes = 160};
+  chosen.bucket_keys = 17;
+  chosen.sort_groups_per_unit = 12;
+  chosen.own_download_from = 2 * mib;
+  if (row.n * row.type->size <= 4 * mib) {
+    // All tiles run at once, so a scan takes as long as one of them.
+    chosen.scan = chosen.select = {.group = 256, .item_bytes = 64};
+  } else if (row.type->size == 8) {
+    chosen.scan = chosen.select = {.group = 128, .item_bytes = 352};
+  }
   return chosen;
 }
 
@@ -128,7 +139,7 @@ tuning tuning::of(const row& row) {
   const tuned::strategy strategy =
       forced == "auto" ? default_strategy(*row.device) : strategies().at(forced);
   tuning chosen = strategy == strategy::cpu                            ? for_cpu()
-                  : strategy == strategy::gpu_single_pass && is_nvidia ? for_nvidia()
+                  : strategy == strategy::gpu_single_pass && is_nvidia ? for_nvidia(row)
                                                                        : for_any_gpu();
   chosen.strategy = strategy;
   chosen.compute_units = info.compute_units();
@@ -139,8 +150,7 @@ tuning tuning::of(const row& row) {
 
 std::size_t tuning::least_group() const { return has_ptx ? nvidia::warp_size : 1; }
 
-implementation_options with_tuning(implementation_options options,
-                                   std::vector<std::size_t> (*boundary_bytes)(const tuning&)) {
+implementation_options with_tuning(implementation_options options) {
   options.axes = tuning_axes();
   options.role = role::featured;
   options.cannot_run = [](const row& row) {
@@ -148,13 +158,18 @@ implementation_options with_tuning(implementation_options options,
                          row.device->info().supports_extension("cl_khr_int64_base_atomics");
     return can_run ? "" : "gpu_single_pass needs cl_khr_int64_base_atomics";
   };
+  return options;
+}
+
+implementation_options with_tuning(implementation_options options,
+                                   std::vector<std::size_t> (*boundary_bytes)(const tuning&)) {
   options.boundaries = [boundary_bytes](const row& row) {
     std::vector<std::size_t> sizes = boundary_bytes(tuning::of(row));
     std::erase_if(sizes, [](std::size_t bytes) { return bytes == 0 || bytes > 64 * mib; });
     for (std::size_t& size : sizes) size = std::max<std::size_t>(size / row.type->size, 1);
     return sizes;
   };
-  return options;
+  return with_tuning(std::move(options));
 }
 
 }  // namespace clgauge::tuned

@@ -46,6 +46,12 @@ struct tuning {
   tile_shape select;
   tile_shape sort;
 
+  /// The keys that each work-item holds of a bucket, which a GPU sorts in local memory.
+  std::size_t bucket_keys = 15;
+
+  /// The most work-groups for each compute unit in a level of a GPU's sort.
+  std::size_t sort_groups_per_unit = 1 << 20;
+
   /// Outputs from this size on are written with non-temporal stores.
   std::size_t bypass_cache_from;
 
@@ -65,9 +71,15 @@ struct tuning {
 
   /// The kernels that use PTX work on whole warps.
   std::size_t least_group() const;
+
+  /// The most keys in a bucket.
+  std::size_t sort_bucket() const { return sort.group * bucket_keys; }
 };
 
-/// Adds the axes that `tuning::of` reads, and the sizes around which the tests probe.
+/// Adds the axes that `tuning::of` reads.
+implementation_options with_tuning(implementation_options options);
+
+/// The same, and the sizes in bytes around which the tests probe.
 implementation_options with_tuning(implementation_options options,
                                    std::vector<std::size_t> (*boundary_bytes)(const tuning&));
 

@@ -33,6 +33,9 @@ ulong to_bits(REAL value) { return AS(BITS, value); }
 
 void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
+// Also orders the work-group's accesses to global memory.
+void global_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+
 // Vector `index` of the `n` elements at first + i * step, with `pad` in the lanes past them.
 real_vector gather(__global const REAL* values, long first, long step, ulong index, ulong n,
                    REAL pad) {

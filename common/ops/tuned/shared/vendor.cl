@@ -1,11 +1,15 @@
 // The primitives that only one vendor's compiler accepts, each beside a portable form: Clang's
-// non-temporal stores, and NVIDIA's inline PTX for warp shuffles, votes and device-wide ordering.
+// non-temporal stores and prefetches, and NVIDIA's inline PTX for warp shuffles, votes and ordering.
 // Every tuned program includes this file, so that the kernels themselves need few #ifs.
 //
 // The host defines:
 //   HAS_PTX      NVIDIA's inline assembly may be used
 //   SINGLE_PASS  work-groups of one launch exchange results through global memory
 //   BYPASS_CACHE the output is too large for the caches
+
+#if SINGLE_PASS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
 
 #ifndef __has_builtin
 #define __has_builtin(name) 0
@@ -25,6 +29,13 @@
 #define finish_stores()
 #endif
 
+// OpenCL's own prefetch does nothing on PoCL. The address need not be valid.
+#if BYPASS_CACHE && __has_builtin(__builtin_prefetch) && defined(__SSE__)
+#define prefetch_line(address) __builtin_prefetch(address, 0, 2)
+#else
+#define prefetch_line(address)
+#endif
+
 #if HAS_PTX
 
 // Arrays stay in registers only if their loops are unrolled. Elsewhere these loops hold barriers,
@@ -41,8 +52,6 @@ real_vector load_once(__global const real_vector* address) {
 }
 
 // A team is a warp here, so it needs no barrier and no local memory.
-void team_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
-
 uint team_ballot(bool vote) {
   uint votes;
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
@@ -62,17 +71,6 @@ ulong shuffle_bits(ulong bits, uint bytes, uint lane) {
                   shuffle_word((uint)bits, lane));
 }
 
-// A mask of the lanes whose `value` has the same `bit` as this lane's.
-uint lanes_with_same_bit(uint value, uint bit) {
-  uint lanes;
-  asm volatile(
-      "{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-      "  vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-      : "=&r"(lanes)
-      : "r"(value), "r"(1u << bit));
-  return lanes;
-}
-
 void atomic_store_word(__global ulong* address, ulong word) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
 }
@@ -86,18 +84,24 @@ ulong atomic_load_word(__global ulong* address) {
 // NVIDIA's mem_fence orders only within a work-group.
 void device_fence(void) { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 
+// A host that sees `word` also sees the writes that came before it.
+void release_to_host(__global ulong* address, ulong word) {
+  asm volatile("st.release.sys.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
+}
+
 #else
 
 #define UNROLLED
 #define load_once(address) (*(address))
 
-void team_barrier(void) { group_barrier(); }
-
 #if SINGLE_PASS
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 void atomic_store_word(__global ulong* address, ulong word) { atom_xchg(address, word); }
 ulong atomic_load_word(__global ulong* address) { return atom_add(address, 0UL); }
 void device_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
+void release_to_host(__global ulong* address, ulong word) {
+  device_fence();
+  atomic_store_word(address, word);
+}
 #endif
 
 #endif

@@ -1,6 +1,11 @@
-// A radix sort for CPUs, in which each work-item owns one contiguous chunk of the keys. A pass has two
-// steps. First each work-item counts the digits in its chunk. From all those counts it then works out
-// where its keys of each digit begin in the output, and moves them there.
+// A least-significant-digit radix sort for CPUs: pass p moves the keys, stably, into the order of
+// their byte p. Each work-item owns one contiguous chunk of the keys. A pass has two steps. First each
+// work-item counts the digits in its chunk. From all those counts it then works out where its keys of
+// each digit begin in the output, and moves them there.
+//
+// The host defines FEW.
+
+uint digit_of(BITS key, uint pass) { return digit_at(radix_key(key), DIGIT_BITS * pass); }
 
 uint chunk_start(uint n, uint chunk) { return (ulong)n * chunk / get_global_size(0); }
 
@@ -82,5 +87,20 @@ KERNEL sort_steps(__global BITS* keys, __global BITS* spare, uint n, __global ui
     } else {
       move_chunk(from, pass % 2 == 0 ? spare : keys, n, pass, counts);
     }
+  }
+}
+
+// Sorts up to FEW keys on one work-item. A key's rank is the number of keys that belong before it.
+KERNEL sort_few(__global BITS* keys, uint n) {
+  BITS copies[FEW];
+  for (uint index = 0; index < n; ++index) copies[index] = keys[index];
+  for (uint index = 0; index < n; ++index) {
+    const BITS own = radix_key(copies[index]);
+    uint rank = 0;
+    for (uint other = 0; other < n; ++other) {
+      const BITS theirs = radix_key(copies[other]);
+      rank += (theirs < own) | ((theirs == own) & (other < index));
+    }
+    keys[rank] = copies[index];
   }
 }

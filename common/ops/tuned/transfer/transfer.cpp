@@ -23,12 +23,26 @@ call through_kernel(const row& row, const transfer& job) {
   };
 }
 
+/// The kernel needs pinned memory for the whole download, and past this size the ring is as fast.
+constexpr std::size_t most_for_download_kernel = 32 << 20;
+
+bool suits_download_kernel(const tuning& chosen, const transfer& job) {
+  return !job.is_upload && job.bytes <= most_for_download_kernel &&
+         chosen.strategy == strategy::gpu_single_pass;
+}
+
 call build_transfer(const row& row, const compute::buffer& buffer, void* host, bool is_upload) {
   const transfer job{row.device->queue(), buffer, static_cast<std::byte*>(host),
                      row.n * row.type->size, is_upload};
   const tuning chosen = tuning::of(row);
   const std::string threshold = is_upload ? "own_upload_from" : "own_download_from";
   if (job.bytes >= (is_upload ? chosen.own_upload_from : chosen.own_download_from)) {
+    if (suits_download_kernel(chosen, job)) {
+      if (auto download = through_download_kernel(row, chosen, job)) {
+        expect_overrides_apply(chosen, {threshold, "transfer_threads"});
+        return *std::move(download);
+      }
+    }
     if (chosen.strategy != strategy::cpu) {
       expect_overrides_apply(chosen, {threshold, "transfer_threads", "transfer_chunk"});
       return through_pinned_ring(row, chosen, job);
@@ -56,7 +70,8 @@ void transfer::enqueue(std::size_t offset, std::size_t count, std::byte* memory,
 
 implementation_options transfer_options() {
   return with_tuning({.works_on_host = true}, [](const tuning& chosen) {
-    return std::vector{chosen.own_upload_from, chosen.own_download_from};
+    return std::vector{chosen.own_upload_from, chosen.own_download_from,
+                       chosen.strategy == strategy::gpu_single_pass ? most_for_download_kernel : 0};
   });
 }
 

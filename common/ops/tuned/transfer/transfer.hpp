@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "clgauge/detail/registry.hpp"
 #include "ops/tuned/shared/tuning.hpp"
 
@@ -21,5 +23,11 @@ struct transfer {
 /// The driver stages pageable memory on one thread, which is far slower than the bus. Here several
 /// threads copy to or from a ring of pinned slots, while the bus works on the other slots.
 call through_pinned_ring(const row& row, const tuning& chosen, const transfer& job);
+
+/// For a download of a few megabytes, the ring's commands and events cost more than its bytes do.
+/// Here one kernel writes to pinned memory, and the threads copy each piece as it arrives. Empty if
+/// the device has no `host_visible` memory.
+std::optional<call> through_download_kernel(const row& row, const tuning& chosen,
+                                            const transfer& job);
 
 }  // namespace clgauge::tuned
