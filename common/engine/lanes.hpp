@@ -12,7 +12,9 @@ namespace clgauge {
 
 /// The type's fields. A scalar has one, without a name.
 inline std::vector<field> fields_of(const element_type& type) {
-  return type.fields.empty() ? std::vector<field>{{"", 0, &type}} : type.fields;
+  std::vector<field> fields = type.fields;
+  if (fields.empty()) fields.push_back({"", 0, &type});
+  return fields;
 }
 
 /// Calls `use` with a value of the C++ type that `scalar` describes.
