@@ -8,6 +8,7 @@
 
 #include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
+#include "engine/includes.hpp"
 #include "engine/kernel_info.hpp"
 #include "support/text.hpp"
 
@@ -39,15 +40,18 @@ compute::program build_program(const program_source& source, device& device) {
     const auto build = [&](const std::string& all) {
       source.units.size() == 1 ? part.build(all) : part.compile(all);
     };
+    const auto log = [&] { return with_source_lines(part.build_log(), unit.text); };
     try {
       // Arguments are checked against the declarations that this keeps.
       build(options + " -cl-kernel-arg-info");
-    } catch (const compute::opencl_error&) {
+    } catch (const compute::opencl_error& error) {
       // With that option, NVIDIA's compiler makes invalid PTX of a kernel without parameters.
-      if (part.build_log().find("Parsing error near '}'") == std::string::npos) throw;
+      if (log().find("Parsing error near '}'") == std::string::npos) {
+        throw compute::program_build_failure(error.error_code(), log());
+      }
       build(options);
     }
-    show_warnings(part.build_log());
+    show_warnings(log());
   }
   return parts.size() == 1 ? parts[0] : compute::program::link(parts, context, source.link_options);
 }

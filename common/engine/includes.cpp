@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <charconv>
+#include <map>
 #include <regex>
 #include <sstream>
 
@@ -138,6 +140,32 @@ inlined_source inline_includes(const source_file& file, const include_finder& fi
   inliner text(find, normal_base);
   text.add(file);
   return std::move(text.result);
+}
+
+std::string with_source_lines(std::string log, const std::string& text) {
+  constexpr std::string_view unnamed = "<kernel>:";
+  if (log.find(unnamed) == std::string::npos) return log;
+  // By the number of its own line, the first line after each directive and that line's file.
+  std::map<std::size_t, std::pair<std::size_t, std::string>> marks;
+  std::istringstream lines(text);
+  std::size_t number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    static const std::regex directive(R"x(#line (\d{1,9}) "([^"]{1,999})")x");
+    ++number;
+    if (std::smatch parts; line.starts_with("#line ") && std::regex_match(line, parts, directive)) {
+      marks[number] = {std::stoul(parts.str(1)), parts.str(2)};
+    }
+  }
+  for (std::size_t at = 0; (at = log.find(unnamed, at)) != std::string::npos; ++at) {
+    std::size_t line = 0;
+    const char* end = std::from_chars(&log[at + unnamed.size()], log.data() + log.size(), line).ptr;
+    auto mark = marks.lower_bound(line);
+    if (mark == marks.begin()) continue;
+    const auto& [first_line, file] = (--mark)->second;
+    log.replace(at, static_cast<std::size_t>(end - &log[at]),
+                fmt::format("{}:{}", file, first_line + line - mark->first - 1));
+  }
+  return log;
 }
 
 std::optional<source_file> find_on_disk(const std::vector<fs::path>& folders,

@@ -34,6 +34,10 @@ struct inlined_source {
 inlined_source inline_includes(const source_file& file, const include_finder& find,
                                const std::filesystem::path& base);
 
+/// NVIDIA's compiler ignores #line, and reports "<kernel>:N" for line N of the whole `text`. This
+/// gives such a build log the files and lines that the directives name.
+std::string with_source_lines(std::string log, const std::string& text);
+
 /// Reads `name` from the first of `folders` that has it.
 std::optional<source_file> find_on_disk(const std::vector<std::filesystem::path>& folders,
                                         const std::string& name);

@@ -108,6 +108,10 @@ def test_a_loader_that_ignores_layers_is_replaced_and_its_first_driver_stays_fir
     code = loader.read_bytes().replace(b"OPENCL_LAYERS", b"SOMETHING_NEW")
     Path("cuda/libOpenCL.so.1").write_bytes(code)
     variables = {"LD_LIBRARY_PATH": "cuda", "OCL_ICD_FILENAMES": ":".join(drivers)}
+    if "cuda/" not in subprocess.check_output(
+        ["ldd", PROGRAM], text=True, env=os.environ | variables
+    ):
+        pytest.skip("this build names its loader by DT_RPATH")
     result = profile(PROGRAM, "add", 3, env=variables)
     assert result.launches == {"add": 3}
     assert ("Oclgrind" in result.profile["devices"][0]["name"]) == ("oclgrind" in drivers[0])

@@ -5,7 +5,7 @@ __kernel void copy_bytes(__global const uchar* x, __global uchar* y, ulong bytes
   if (i < bytes) y[i] = i == spoiled ? ~x[i] : x[i];
 }
 
-#ifdef __IMAGE_SUPPORT__
+#ifdef WITH_IMAGES
 __kernel void brighten(__read_only image2d_t from, sampler_t how, __write_only image2d_t to,
                        float gain, real bias) {
   const int2 at = (int2)(get_global_id(0), get_global_id(1));

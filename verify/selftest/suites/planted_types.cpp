@@ -47,9 +47,13 @@ struct brighten : clgauge::operation {
   void reference() { std::ranges::transform(from.host, to.expected.begin(), doubled); }
 
   clgauge::kernel with(const auto& target, auto gain, auto bias) const {
+    // PoCL 7.1 has no image functions in OpenCL C 1.2.
+    const std::string options = row.device->info().check_version(3, 0)
+                                    ? "-DT=int -DWITH_IMAGES -cl-std=CL3.0"
+                                    : "-DT=int -DWITH_IMAGES";
     const boost::compute::image_sampler how(row.device->context(), false, CL_ADDRESS_NONE,
                                             CL_FILTER_NEAREST);
-    return clgauge::kernel(row, planted_types_cl, "brighten", "-DT=int")
+    return clgauge::kernel(row, planted_types_cl, "brighten", options)
         .arguments(from, how, target, gain, bias)
         .over({n, 2});
   }
