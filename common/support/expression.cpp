@@ -125,6 +125,10 @@ tree parse(const std::string& text) {
   if (text.size() > 2000 || std::ranges::count(text, '(') > 200) {
     throw expression_error("an expression may have 2000 characters and 200 pairs of parentheses");
   }
+  // The library's tests of characters assert that.
+  if (std::ranges::any_of(text, [](unsigned char each) { return each > 127; })) {
+    throw expression_error(fmt::format("the expression '{}' has a character outside ASCII", text));
+  }
   tree built{text.data()};
   const char* next = text.data();
   const char* const end = next + text.size();
