@@ -54,7 +54,8 @@ CLGAUGE_DECLARE_JSON(axis_value);
 CLGAUGE_DECLARE_JSON(row);
 CLGAUGE_DECLARE_JSON(sample);
 
-// Result files hold these two as well. What is unknown has no key.
+// Result files hold these three as well. What is unknown has no key.
+CLGAUGE_DECLARE_JSON(array_info);
 CLGAUGE_DECLARE_JSON(kernel_info);
 CLGAUGE_DECLARE_JSON(peaks);
 

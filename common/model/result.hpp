@@ -52,6 +52,21 @@ struct kernel_info {
   bool operator==(const kernel_info&) const = default;
 };
 
+/// One of the arrays of a row's problem, and how closely it is checked. Memory that a C++
+/// implementation allocates for itself is no such array.
+struct array_info {
+  std::string name;
+  std::string role;  ///< "input", "output", "inout" or "scratch".
+  std::uint64_t bytes = 0;
+
+  // The tolerance. For a recording it is the one for the recording's own device, on any device.
+  double absolute = 0;
+  double relative = 0;
+  bool any_order = false;
+
+  bool operator==(const array_info&) const = default;
+};
+
 /// How a row ended. The console, the files and the exit status are all made from these.
 struct result {
   model::row row;
@@ -65,6 +80,9 @@ struct result {
 
   /// For the median time.
   std::optional<model::limit> limit{};
+
+  /// Empty if the suite or the file is from before clgauge listed them.
+  std::vector<array_info> arrays{};
 
   bool has_failed() const { return status != status::verified && status != status::left_out; }
 

@@ -93,8 +93,13 @@ bool is_entry_key(const std::string& key) {
     row.bytes = row.items = row.flops = 1;
     row.may_fit_in_cache = true;
     row.reference = "host";
-    const json entries = entries_of(
-        {row, status::verified, "", {{1, 1}, {1, 1}}, {kernel_info{}}, "0", limit{"memory", 1}}, 0);
+    const json entries = entries_of({.row = row,
+                                     .samples = {{1, 1}, {1, 1}},
+                                     .kernels = {kernel_info{}},
+                                     .source_hash = "0",
+                                     .limit = limit{"memory", 1},
+                                     .arrays = {array_info{}}},
+                                    0);
     json all = entries.front();
     all.update(entries.back());
     all.update(entries_of({row, status::wrong}, 0)[0]);
@@ -148,8 +153,9 @@ json entries_of(const result& result, std::size_t index, const file_style& style
     for (const auto& [key, values] : series) entry[key] = statistic.of(values);
     if (!statistic.is_spread) add_rates(row, per_second, entry);
   }
-  // Only once, since the list may be longer than all the rest of an entry.
+  // Only once, since these lists may be longer than all the rest of an entry.
   if (!result.kernels.empty()) entries.front()["kernel_info"] = result.kernels;
+  if (!result.arrays.empty()) entries.front()["arrays"] = result.arrays;
   return entries;
 }
 

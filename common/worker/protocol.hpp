@@ -4,8 +4,9 @@
 // The worker speaks first, with a `hello`. It then answers each request:
 //
 //   {"do":"open","row":NAME,"description":ROW}   Sets the row up and checks a first call. Answers
-//                                                {"bytes":B,"source_hash":TEXT}: what a call on
-//                                                these data moves, and as in model::result.
+//                                                {"bytes":B,"source_hash":TEXT,"arrays":[...]}:
+//                                                what a call on these data moves, and the others
+//                                                as in model::result. Older suites lack those two.
 //   {"do":"time","calls":N,"seconds":S}          Times calls up to either limit. Answers a sample.
 //   {"do":"close"}                               Verifies the timed buffers. Answers {}.
 //   {"do":"benchmark","description":ROW,         All three steps, through Google Benchmark.
@@ -28,9 +29,22 @@
 //   {"do":"time",...,"poisons":true}             Poisons the outputs first. If this is one call
 //                                                and the last, `close` needs none of its own.
 //
+// Before a configuration may win, perf_tune also sends these. Older suites do not know them.
+//
+//   {"do":"verify","description":ROW}            Runs the configuration on all that verify_suite
+//                                                tries for its implementation, such as small and
+//                                                odd shapes. Answers {}, or an error that names
+//                                                the shape.
+//   {"do":"idle_names","description":ROW}        Answers {"names":[...]}: the names under [tune]
+//                                                whose values make no difference to this
+//                                                configuration. Each costs about one compile.
+//
 // Any answer, the hello too, may be {"error":TEXT,"status":STATUS} instead. While it works on a
-// `benchmark` or a `check`, the worker sends {"progress":true} to show that it has not hung.
-// An answer with "replace_worker":true asks for a fresh process for the next request.
+// `benchmark`, a `check` or a `verify`, the worker sends {"progress":true} to show that it has not
+// hung. An answer with "replace_worker":true asks for a fresh process for the next request.
+//
+// The hello's context names the device by "device" and "compute_units", and on AMD's drivers also
+// by "board". It has "skipped_checks", a text, only if some checks cannot work on that device.
 //
 // perf_gate drives suites of other releases, so keys and requests may be added, but none may
 // change its meaning. A 0.1.0 suite knows the first three requests, and finds its rows by NAME.
@@ -45,6 +59,9 @@ namespace clgauge::worker {
 inline constexpr int protocol_version = 1;
 inline constexpr const char* worker_flag = "--worker";
 inline constexpr const char* tuning_flag = "--tuning_worker";
+
+/// The start of the error with which a suite answers a request that is newer than itself.
+inline constexpr const char* unknown_request = "this suite does not know the request ";
 
 /// The file descriptor at which a worker finds its end of the socket.
 inline constexpr int channel_descriptor = 3;

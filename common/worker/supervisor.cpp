@@ -25,8 +25,14 @@ Value value_at(const json& answer, const char* key) try {
 }
 
 opened_row opened_row_in(const json& answer) {
-  return {value_at<double>(answer, "bytes"),
-          answer.contains("source_hash") ? value_at<std::string>(answer, "source_hash") : ""};
+  opened_row opened{value_at<double>(answer, "bytes")};
+  if (answer.contains("source_hash")) {
+    opened.source_hash = value_at<std::string>(answer, "source_hash");
+  }
+  if (answer.contains("arrays")) {
+    opened.arrays = value_at<std::vector<model::array_info>>(answer, "arrays");
+  }
+  return opened;
 }
 
 void expect_time(const model::sample& sample) {
@@ -35,6 +41,12 @@ void expect_time(const model::sample& sample) {
 }
 
 }  // namespace
+
+void opened_row::describe(model::result& result) const {
+  result.row.bytes = bytes;
+  result.source_hash = source_hash;
+  result.arrays = arrays;
+}
 
 supervisor::supervisor(std::vector<std::string> command, double timeout_seconds)
     : command_(std::move(command)), timeout_seconds_(timeout_seconds) {
@@ -155,9 +167,7 @@ model::result supervisor::benchmark(const model::row& row, int repetitions, bool
                            {"warms_up", warms_up}},
                           seconds_between_progress);
   model::result result{row};
-  const opened_row opened = opened_row_in(answer);
-  result.row.bytes = opened.bytes;
-  result.source_hash = opened.source_hash;
+  opened_row_in(answer).describe(result);
   result.kernels = value_at<std::vector<model::kernel_info>>(answer, "kernels");
   result.samples = value_at<std::vector<model::sample>>(answer, "samples");
   std::ranges::for_each(result.samples, expect_time);

@@ -12,8 +12,14 @@ namespace clgauge::worker {
 
 /// What a worker knows of a row only once it has set it up.
 struct opened_row {
-  double bytes = 0;         ///< What a call on these data moves.
-  std::string source_hash;  ///< As in model::result.
+  double bytes = 0;  ///< What a call on these data moves.
+
+  // As in model::result.
+  std::string source_hash{};
+  std::vector<model::array_info> arrays{};
+
+  /// Copies all of that into `result`.
+  void describe(model::result& result) const;
 };
 
 /// Starts a suite as a worker, watches it, and replaces it after a failure, since that may have

@@ -84,11 +84,7 @@ std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
   for (const std::size_t at : order) {
     if (!succeeds(rows[at], [&] { suites_[at].launch_worker(); })) return {};
   }
-  const auto open = [&](std::size_t at) {
-    const worker::opened_row opened = suites_[at].open(rows[at]->row);
-    rows[at]->row.bytes = opened.bytes;
-    rows[at]->source_hash = opened.source_hash;
-  };
+  const auto open = [&](std::size_t at) { suites_[at].open(rows[at]->row).describe(*rows[at]); };
   if (!both_at_once(rows, order, open)) return {};
 
   const double seconds =

@@ -75,9 +75,7 @@ json results_file(const findings& found) {
   for (const problem& each : found.problems) {
     for (const trial& tried : each.trials) {
       results.push_back({each.row_of(tried), tried.status, tried.reason, tried.samples});
-      if (!tried.is_verified()) continue;
-      results.back().row.bytes = tried.opened.bytes;
-      results.back().source_hash = tried.opened.source_hash;
+      if (tried.is_verified()) tried.opened.describe(results.back());
     }
   }
   return model::result_file(found.context, results);
