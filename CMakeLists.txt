@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(clgauge VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Verified OpenCL benchmarks and a regression gate")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "clgauge needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and start with an empty build folder.")
+endif()
 
 option(CLGAUGE_PROGRAMS "Build the built-in suites and perf_gate" ${PROJECT_IS_TOP_LEVEL})
 option(CLGAUGE_TESTS "Build the tests of the harness itself" ${PROJECT_IS_TOP_LEVEL})
@@ -18,7 +23,10 @@ if(PROJECT_IS_TOP_LEVEL)
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;$<$<BOOL:${CLGAUGE_WERROR}>:-Werror>>")
   enable_testing()
 endif()
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# There are no C++ modules here, and scanning for them would preprocess each file once more.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(GNUInstallDirs)
 include(third_party/dependencies.cmake)

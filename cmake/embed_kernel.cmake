@@ -1,6 +1,6 @@
 # Script: writes the .cl file SOURCE, and the files that it includes, as the C++ header HEADER.
 # Those are looked for beside the file that includes them, and then in FOLDERS.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 # As escapes, so that no text in the kernel can end the literal.
 function(read_as_literal file variable)

@@ -14,7 +14,7 @@ function(clgauge_add_layer name folder)
 endfunction()
 
 clgauge_add_layer(support support)
-target_compile_features(clgauge_support PUBLIC cxx_std_20)
+target_compile_features(clgauge_support PUBLIC cxx_std_23)
 target_compile_definitions(clgauge_support PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clgauge_support PUBLIC fmt::fmt Boost::headers
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
@@ -69,6 +69,8 @@ set_target_properties(clgauge_ops_archive PROPERTIES
   UNITY_BUILD_MODE GROUP CLGAUGE_BUILT_IN ON)
 target_precompile_headers(clgauge_ops_archive PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/ops/precompiled.hpp>")
+# GCC folds the make_shared of two of Boost.Compute's types into one, and then warns of their sizes.
+target_compile_options(clgauge_ops_archive PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-array-bounds>)
 clgauge_embed_kernels(clgauge_ops_archive ${ops_kernels})
 include(peers/peers.cmake)
 if(NOT CLGAUGE_PROGRAMS)

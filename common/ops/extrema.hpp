@@ -44,9 +44,8 @@ struct extremum : operation {
     }
     if (pattern == "limit") return tabulate(values, [=](uint64_t) { return loser; });
     if (pattern == "zeros") {
-      return tabulate(values, [=](uint64_t i) {
-        return std::array{loser, -T{0}, T{0}}[data.bits(i) % 3];
-      });
+      return tabulate(values,
+                      [=](uint64_t i) { return std::array{loser, -T{0}, T{0}}[data.bits(i) % 3]; });
     }
     // Uniform data repeat their extremum, so they are halved to leave room for a unique one.
     tabulate(values, [=](uint64_t index) { return values[index] / 2; });

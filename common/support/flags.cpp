@@ -22,9 +22,7 @@ void add_flag(CLI::App& app, const flag& flag) {
   const std::string name = "--" + flag.name;
   if (app.get_option_no_throw(name) != nullptr) throw usage_error(name + " is defined twice");
   if (flag.value_name.empty()) {
-    app.add_flag_callback(
-           name, [&flag] { flag.apply(""); }, flag.help)
-        ->group(flag.group);
+    app.add_flag_callback(name, [&flag] { flag.apply(""); }, flag.help)->group(flag.group);
   } else {
     app.add_option_function<std::string>(name, flag.apply, flag.help)
         ->group(flag.group)

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(example LANGUAGES CXX)
 
 set(CLGAUGE_GIT_URL "" CACHE STRING "Where to fetch clgauge from, instead of an installed copy")

@@ -15,8 +15,7 @@ json host_context() {
   reporter.Finalize();
   // The library escapes neither bad UTF-8 nor every control character, and paths may hold both.
   std::string text = stream.str();
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
   return json::parse(json::parse(json_text(text)).get<std::string>()).at("context");
 }
 

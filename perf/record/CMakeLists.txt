@@ -5,7 +5,7 @@ target_include_directories(clgauge_record_layer PRIVATE ..
   ${PROJECT_BINARY_DIR}/layers/core ${PROJECT_BINARY_DIR}/layers/model)
 target_include_directories(clgauge_record_layer SYSTEM PRIVATE
   ${OpenCL_INCLUDE_DIRS} ${xxHash_INCLUDE_DIR})
-target_compile_features(clgauge_record_layer PRIVATE cxx_std_20)
+target_compile_features(clgauge_record_layer PRIVATE cxx_std_23)
 target_compile_definitions(clgauge_record_layer PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(clgauge_record_layer PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # The program may have an older C++ library than ours or none, and it has no sanitizer.

@@ -12,9 +12,7 @@ namespace clgauge::perf {
 using library_run = benchmark::BenchmarkReporter::Run;
 
 template <class Run>
-concept before_1_8 = requires(Run run) {
-  run.error_occurred;
-};
+concept before_1_8 = requires(Run run) { run.error_occurred; };
 
 template <class Run>
 void mark_failed(Run& run, const std::string& message) {

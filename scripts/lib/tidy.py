@@ -66,7 +66,7 @@ def clang_tidy(files: list[Path], flags: Flags, scratch: Path, *options: str) ->
         batch.writelines(f'#include "{file}"  // NOLINT\n' for file in files)
         batch.flush()
         result = subprocess.run(
-            ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
+            ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
             + [batch.name, "--", *flags, "-isystem", str(scratch)],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

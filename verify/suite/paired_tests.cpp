@@ -104,8 +104,7 @@ std::vector<test_case> shapes_for(const row& start, const options& options) {
 
 /// GoogleTest's filter gives a meaning to these two.
 std::string as_test_name(std::string name) {
-  std::ranges::replace_if(
-      name, [](char each) { return each == '-' || each == '.'; }, '_');
+  std::ranges::replace_if(name, [](char each) { return each == '-' || each == '.'; }, '_');
   return name;
 }
 

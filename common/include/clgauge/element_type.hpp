@@ -128,9 +128,7 @@ const element_type& clgauge_type_of(const vec<Scalar, Lanes>* /*tag*/);
 
 /// A vector, or a struct that CLGAUGE_STRUCT has described.
 template <class T>
-concept compound_element = requires(const T* tag) {
-  clgauge_type_of(tag);
-};
+concept compound_element = requires(const T* tag) { clgauge_type_of(tag); };
 
 template <class T>
 concept element = scalar_element<T> || complex_element<T> || compound_element<T>;

@@ -7,9 +7,7 @@
 namespace clgauge::detail {
 
 template <class Operation>
-concept has_reference = requires(Operation op) {
-  op.reference();
-};
+concept has_reference = requires(Operation op) { op.reference(); };
 
 template <template <class> class Operation, element... Types>
 struct operation_family {

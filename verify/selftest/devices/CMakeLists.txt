@@ -7,7 +7,7 @@ target_link_options(clgauge_small_device PRIVATE -fno-sanitize=all)
 
 add_executable(driver_defects driver_defects.cpp)
 foreach(target clgauge_small_device driver_defects)
-  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_compile_features(${target} PRIVATE cxx_std_23)
   target_compile_definitions(${target} PRIVATE CL_TARGET_OPENCL_VERSION=120)
   target_link_libraries(${target} PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 endforeach()

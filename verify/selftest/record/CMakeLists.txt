@@ -1,5 +1,5 @@
 add_executable(recorded_program recorded_program.cpp)
-target_compile_features(recorded_program PRIVATE cxx_std_20)
+target_compile_features(recorded_program PRIVATE cxx_std_23)
 target_compile_definitions(recorded_program PRIVATE CL_TARGET_OPENCL_VERSION=200
   CL_USE_DEPRECATED_OPENCL_1_2_APIS KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 target_link_libraries(recorded_program PRIVATE OpenCL::OpenCL Threads::Threads)

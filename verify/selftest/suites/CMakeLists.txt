@@ -26,7 +26,7 @@ set_tests_properties(soak PROPERTIES
 
 add_library(clgauge_as_gpu MODULE as_gpu.cpp)
 set_target_properties(clgauge_as_gpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_features(clgauge_as_gpu PRIVATE cxx_std_20)
+target_compile_features(clgauge_as_gpu PRIVATE cxx_std_23)
 target_compile_definitions(clgauge_as_gpu PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clgauge_as_gpu PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 # It is also loaded into programs that have no sanitizer, such as the linker that a driver starts.

@@ -1,5 +1,5 @@
 # Uses what the example does not, and makes a user's mistakes.
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 find_package(clgauge 0.1 REQUIRED)
 
