@@ -7,6 +7,7 @@ set(programs perf_suite verify_suite perf_gate perf_tune perf_record)
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs})
 install(TARGETS clgauge_record_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
+install(TARGETS clgauge_embed EXPORT clgauge DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
 install(PROGRAMS scripts/report.py TYPE BIN RENAME clgauge-report)
 install(DIRECTORY scripts/clgauge_report DESTINATION share/clgauge
   PATTERN __pycache__ EXCLUDE)
@@ -30,7 +31,7 @@ configure_file(cmake/clgauge-config.cmake.in package/clgauge-config.cmake @ONLY)
 write_basic_package_version_file(package/clgauge-config-version.cmake
   COMPATIBILITY SameMinorVersion)
 install(EXPORT clgauge NAMESPACE clgauge:: FILE targets.cmake DESTINATION ${package_folder})
-install(FILES cmake/suites.cmake cmake/embed_kernel.cmake cmake/record_revision.cmake
+install(FILES cmake/suites.cmake cmake/record_revision.cmake
   ${PROJECT_BINARY_DIR}/package/clgauge-config.cmake
   ${PROJECT_BINARY_DIR}/package/clgauge-config-version.cmake DESTINATION ${package_folder})
 
@@ -50,5 +51,5 @@ libfmt-dev, python3, python3-matplotlib, python3-jinja2")
 if(peer_libraries MATCHES clblast)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclblast-dev")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.24), g++, libbenchmark-tools, python3-scipy")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 4.4), g++ (>= 4:16), libbenchmark-tools, python3-scipy")
 include(CPack)

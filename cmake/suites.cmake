@@ -9,7 +9,6 @@ endfunction()
 # Gives TARGET the header "saxpy.cl.hpp", which defines `saxpy_cl`, for each "saxpy.cl". The files
 # that a kernel includes are embedded too, from beside it or from TARGET's include directories.
 function(clgauge_embed_kernels target)
-  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_kernel.cmake)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels)
   foreach(source IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH source)
@@ -22,10 +21,11 @@ function(clgauge_embed_kernels target)
     endif()
     set(header ${folder}/${file_name}.hpp)
     add_custom_command(OUTPUT ${header}
-      COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DHEADER=${header}
-        -DBUILT_IN=$<BOOL:$<TARGET_PROPERTY:${target},CLGAUGE_BUILT_IN>>
-        "-DFOLDERS=$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>" -P ${script}
-      DEPENDS ${source} ${script} DEPFILE ${header}.d COMMENT "Embedding ${file_name}" VERBATIM)
+      COMMAND clgauge::embed ${source} ${header}
+        $<BOOL:$<TARGET_PROPERTY:${target},CLGAUGE_BUILT_IN>>
+        "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>"
+      DEPENDS ${source} clgauge::embed DEPFILE ${header}.d COMMENT "Embedding ${file_name}"
+      COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${target} PRIVATE ${header})
   endforeach()
   target_include_directories(${target} PRIVATE ${folder})

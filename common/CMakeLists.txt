@@ -24,6 +24,14 @@ set_source_files_properties(support/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # The grammar takes longer to compile than all the rest, and seldom changes.
 set_source_files_properties(support/expression.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# The build's step that embeds kernels. It compiles the scanner itself, so it waits for no library.
+add_executable(clgauge_embed embed/main.cpp support/includes.cpp)
+add_executable(clgauge::embed ALIAS clgauge_embed)
+target_compile_features(clgauge_embed PRIVATE cxx_std_23)
+target_include_directories(clgauge_embed PRIVATE ${PROJECT_BINARY_DIR}/layers/support)
+set_target_properties(clgauge_embed PROPERTIES EXPORT_NAME embed UNITY_BUILD ON)
+clgauge_optimise(0 clgauge_embed)
+
 clgauge_add_layer(model model)
 target_link_libraries(clgauge_model PUBLIC
   clgauge_support $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
@@ -40,7 +48,7 @@ target_include_directories(clgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
 target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
 set_target_properties(clgauge_core PROPERTIES CLGAUGE_BUILT_IN ON)
-clgauge_embed_kernels(clgauge_core engine/evict.cl)
+clgauge_embed_kernels(clgauge_core engine/evict.cl engine/overrun.cl)
 # The later entries of a driver's table have their types only in the headers of OpenCL 3.0.
 set_source_files_properties(engine/command_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "-UCL_TARGET_OPENCL_VERSION;-DCL_TARGET_OPENCL_VERSION=300")

@@ -4,7 +4,9 @@
 
 #include <atomic>
 
+#include "cases/other_data.hpp"
 #include "engine/lanes.hpp"
+#include "model/row.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 
@@ -159,6 +161,14 @@ bool case_array::may_have_unwritten_lanes() const {
 
 void case_array::adopt(std::byte* initial, std::byte* /*expected*/, const data_source& source) {
   if (all_initial().empty()) return;
+  const std::span elements(initial, all_initial().size());
+  make_default_data(elements, {model::default_input, source.seed});
+  apply_pattern(data_, source, elements);
+  if (is_nudged) nudge(type_, source, elements);
+}
+
+void case_array::make_default_data(std::span<std::byte> elements, const data_source& source) const {
+  std::byte* const initial = elements.data();
   if (data_.file) return data_.file->read(initial);
   if (data_.fill) {
     // The memory starts as zeros.
@@ -168,7 +178,6 @@ void case_array::adopt(std::byte* initial, std::byte* /*expected*/, const data_s
         std::ranges::copy(fill_, initial + index * fill_.size());
     });
   }
-  const std::span elements(initial, all_initial().size());
   if (ranges_.empty()) return source.fill(type_, elements);
   fill_lanes(type_, elements, source,
              [&]<class T>(std::span<T> values, const data_source& own, const std::string& field) {

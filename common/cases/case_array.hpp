@@ -29,12 +29,20 @@ class case_array final : public array_argument {
   using array_argument::all_expected;
   using array_argument::all_initial;
   using array_argument::before_device_reference;
+  using array_argument::download;
+
+  /// Set before the data are made, to move their real values by a rounding error.
+  bool is_nudged = false;
 
  private:
   case_array(const data_description& data, const parameter_values& parameters,
              std::vector<std::size_t> extents);
   static role role_of(const data_description& data);
   void adopt(std::byte* initial, std::byte* expected, const data_source& source) override;
+  void make_default_data(std::span<std::byte> elements, const data_source& source) const;
+
+  // Or the gate would refuse to compare a recording's own driver with another.
+  clgauge::tolerance stated_tolerance() const override { return tolerance_here_; }
 
   const data_description& data_;
   std::vector<std::size_t> extents_;

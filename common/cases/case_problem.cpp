@@ -4,8 +4,11 @@
 
 #include <boost/compute/exception/program_build_failure.hpp>
 #include <cstring>
+#include <ranges>
 
 #include "cases/launch.hpp"
+#include "cases/other_data.hpp"
+#include "cases/paired_outputs.hpp"
 #include "cases/parameters.hpp"
 #include "cases/reference_command.hpp"
 #include "cases/shared_reference.hpp"
@@ -22,15 +25,7 @@ constexpr std::size_t least_telling_size = 16;
 bool data_depend_on_tuning(const description& described) {
   const auto depends = [&](const formula& value) { return described.depends_on_tuning(value); };
   return std::ranges::any_of(described.data, [&](const data_description& data) {
-    std::vector<formula> used = data.extents;
-    for (const auto& values : {data.fill, data.range}) {
-      for (const auto& [name, lanes] : values.value_or(literal()).fields)
-        used.insert(used.end(), lanes.begin(), lanes.end());
-    }
-    for (const auto& bounds : {data.tolerance, data.tolerance_elsewhere}) {
-      if (bounds) used.insert(used.end(), {bounds->absolute, bounds->relative});
-    }
-    return std::ranges::any_of(used, depends);
+    return std::ranges::any_of(data.formulas(), depends);
   });
 }
 
@@ -100,6 +95,7 @@ case_problem::case_problem(const description& described, const clgauge::row& row
     why_forbidden_ = "`where` needs " + broken->text();
   } else {
     for (const data_description& data : described.data) arrays_.emplace_back(data, parameters);
+    expect_equal_sizes_of_pairs(arrays_);
     check_launches(run.launches, parameters);
     check_launches(described.reference_launches, parameters);
     if (described.flops) amount(*described.flops);
@@ -132,6 +128,7 @@ void case_problem::run_reference() {
   for (case_array& array : arrays_) {
     if (array.data().is_in_any_order) array.any_order(0, array.size());
   }
+  const bool is_rows_own = has_rows_own_data() && !is_only_for_comparison_;
   const auto compute = [this] {
     if (!described_.reference_launches.empty()) return run_reference_kernels();
     if (!described_.reference_command.empty())
@@ -140,14 +137,12 @@ void case_problem::run_reference() {
       if (array.data().expected) array.data().expected->read(array.all_expected().data());
     }
   };
-  const bool is_computed =
-      !described_.reference_launches.empty() || !described_.reference_command.empty();
-  if (is_computed && !row().was_tuning_read) {
+  if (described_.computes_reference() && !row().was_tuning_read && is_rows_own) {
     shared_reference::current().read_or_compute(arrays_, compute);
   } else {
     compute();
   }
-  expect_reference_to_prove_something();
+  if (is_rows_own) expect_reference_to_prove_something();
 }
 
 void case_problem::set_tolerances() {
@@ -198,7 +193,7 @@ void case_problem::run_reference_kernels() try {
   preset_outputs(preset::poison);
   launch();
   try {
-    check_outputs();
+    problem::check_outputs();
   } catch (const wrong_result& error) {
     throw wrong_result(
         fmt::format("{}. It must write every element of an output, and read none; otherwise give "
@@ -206,20 +201,81 @@ void case_problem::run_reference_kernels() try {
                     error.what()));
   }
 } catch (const wrong_result& error) {
-  throw wrong_result(
-      fmt::format("{}: after the reference kernel, {}", described_.reference_origin, error.what()));
+  const std::string fault =
+      fmt::format("{}: after the reference kernel, {}", described_.reference_origin, error.what());
+  if (row().pattern == model::default_input) throw wrong_result(fault);
+  throw model::row_error(model::status::left_out, fault);  // It is not made for these data.
 }
 
 void case_problem::expect_reference_to_prove_something() const {
   const std::string why = why_reference_proves_nothing(described_, arrays_);
   if (why.empty()) return;
   // The tests' own small shapes may leave, say, a stencil nothing but its border.
-  const bool is_default_shape =
-      std::ranges::all_of(row().operation_axes, [](const axis_value& value) {
-        return std::ranges::count(value.axis->values, value.text) > 0;
-      });
-  if (is_default_shape && size() > 0) throw wrong_result(why);
+  if (has_cases_own_shape() && row().pattern == model::default_input && size() > 0) {
+    throw wrong_result(why);
+  }
   throw model::row_error(model::status::left_out, why);
+}
+
+bool case_problem::has_cases_own_shape() const {
+  return std::ranges::all_of(row().operation_axes, [](const axis_value& value) {
+    return std::ranges::contains(value.axis->values, value.text);
+  });
+}
+
+// Nobody chose a recording's data, which may well be a field that hardly varies. And at the tests'
+// own shapes, results may lie closer together than at those that the tolerance was written for.
+problem::constant_rule case_problem::rule_for_constants() const {
+  if (described_.recording) return constant_rule::passes;
+  return has_cases_own_shape() ? constant_rule::fails : constant_rule::is_left_out;
+}
+
+bool case_problem::has_other_inputs() const {
+  return described_.computes_reference() &&
+         std::ranges::any_of(described_.data, &data_description::is_random);
+}
+
+void case_problem::expect_meaningful_checks() const {
+  problem::expect_meaningful_checks();
+  if (described_.fault.empty()) return;
+  throw wrong_result(described_.fault +
+                     "\nThis call's results are as recorded, which proves nothing for such a "
+                     "kernel. Once the cause is mended, delete the key `fault`.");
+}
+
+void case_problem::check_outputs() {
+  problem::check_outputs();
+  check_pairs(arrays_, *row().device);
+}
+
+bool case_problem::fit_tolerances_to_data() {
+  if (row().pattern == model::default_input) return false;
+  const auto solved = [&](const std::string& pattern, bool is_nudged) {
+    clgauge::row changed = row();
+    changed.pattern = pattern;
+    auto other = std::make_unique<case_problem>(described_, changed, reference_device_);
+    other->is_only_for_comparison_ = true;
+    for (case_array& array : other->arrays_) array.is_nudged = is_nudged;
+    other->generate_inputs();
+    other->compute_reference();
+    other->release_memory();
+    return other;
+  };
+  const std::unique_ptr<case_problem> usual = solved(model::default_input, false);
+  const std::unique_ptr<case_problem> nudged = solved(row().pattern, true);
+  for (const auto& [array, on_default, on_nudged] :
+       std::views::zip(arrays_, usual->arrays_, nudged->arrays_)) {
+    const std::optional<tolerance> fitted = fitted_tolerance(
+        *array.data().type, on_default.tolerance,
+        {on_default.all_expected(), array.all_expected(), on_nudged.all_expected()});
+    if (!fitted) {
+      throw model::row_error(model::status::left_out,
+                             fmt::format("on these data, the reference gives infinity or NaN in {}",
+                                         array.data().name));
+    }
+    array.tolerance = *fitted;
+  }
+  return true;
 }
 
 }  // namespace clgauge::cases

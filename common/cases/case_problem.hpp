@@ -21,9 +21,15 @@ class case_problem final : public problem {
   double bytes() const override;
   double flops() const override;
   std::string cannot_run() const override { return why_forbidden_; }
+  bool has_other_inputs() const override;
+  void expect_meaningful_checks() const override;
+  bool fit_tolerances_to_data() override;
+  void check_outputs() override;
 
  private:
   void run_reference() override;
+  constant_rule rule_for_constants() const override;
+  bool has_cases_own_shape() const;
   void run_reference_kernels();
   void set_tolerances();
   call prepare_reference(device& device) const;
@@ -34,6 +40,7 @@ class case_problem final : public problem {
   std::string reference_device_;
   std::string why_forbidden_;
   std::deque<case_array> arrays_;
+  bool is_only_for_comparison_ = false;  ///< No call is checked against its reference.
 };
 
 }  // namespace clgauge::cases

@@ -45,8 +45,19 @@ struct data_description {
   std::optional<tolerance_description> tolerance_elsewhere{};  ///< Than on the recording's device.
   bool is_in_any_order = false;
 
+  /// The entry whose elements these move with, as an index into `description::data`.
+  std::optional<std::size_t> same_order_as{};
+
   bool is_checked() const { return role == data_role::output || role == data_role::inout; }
   bool has_given_data() const { return file || fill || range; }
+
+  /// Whether its first values come from the seed.
+  bool is_random() const {
+    return range || (!has_given_data() && (role == data_role::input || role == data_role::inout));
+  }
+
+  /// Every number in the entry.
+  std::vector<formula> formulas() const;
 };
 
 struct data_argument {
@@ -133,6 +144,12 @@ struct description {
   std::string reference_origin;
   std::optional<recording_origin> recording;
 
+  /// What is known to be wrong with a recorded kernel, after its file and line; or "".
+  std::string fault;
+
+  bool computes_reference() const {
+    return !reference_launches.empty() || !reference_command.empty();
+  }
   bool depends_on_tuning(const formula& value) const;
 };
 

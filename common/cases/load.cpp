@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "cases/case_problem.hpp"
+#include "cases/idle_tuning.hpp"
 #include "cases/launch.hpp"
+#include "cases/other_data.hpp"
 #include "cases/parameters.hpp"
 #include "cases/work_groups.hpp"
 #include "engine/sweep.hpp"
-#include "support/files.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 
@@ -60,7 +62,7 @@ void register_case(const description& described, const std::string& reference_de
   }};
   operation.description = described.summary;
   operation.axes = described.shape;
-  operation.patterns = {standard_patterns.front()};
+  operation.patterns = patterns_of(described);
   operation.sizes = {0};
   operation.counts_local_bytes = described.counts_local_bytes;
   operation.has_fixed_shape = std::ranges::any_of(
@@ -83,6 +85,11 @@ void register_case(const description& described, const std::string& reference_de
           return prepare_launches(described, run.launches, parameters_of(described, row),
                                   static_cast<case_problem&>(problem).arrays(), *row.device);
         }};
+    if (run.is_tuned) {
+      implementation.idle_tuning = [&](const row& row) {
+        return idle_tuning_names(described, run, row);
+      };
+    }
     add_implementation(std::move(implementation));
   }
 }
@@ -98,19 +105,21 @@ std::vector<flag> load(const std::vector<std::string>& words, suite_options& opt
   const std::string reference_device = last_value_of("reference_device");
   // The registry points into these for as long as the program runs.
   static std::deque<description> loaded;
+  const std::string kernel_dir = last_value_of("kernel_dir");
+  std::set<std::filesystem::path> files;
+  std::map<std::string, std::filesystem::path> files_by_name;
   if (!given.empty()) remove_all_operations();
   for (const std::string& each : given) {
     options.case_flags += " --case=" + shell_quote(each);
     for (const std::filesystem::path& file : case_files_in(each)) {
-      if (std::ranges::any_of(
-              loaded, [&](const description& other) { return is_same_file(other.path, file); }))
-        continue;
-      const description& added = loaded.emplace_back(read_case(file, last_value_of("kernel_dir")));
-      if (const description& first = *std::ranges::find(loaded, added.name, &description::name);
-          &first != &added) {
+      std::error_code is_missing;
+      const std::filesystem::path real = std::filesystem::canonical(file, is_missing);
+      if (!is_missing && !files.insert(real).second) continue;
+      const description& added = loaded.emplace_back(read_case(file, kernel_dir));
+      if (const auto [first, is_new] = files_by_name.emplace(added.name, file); !is_new) {
         throw usage_error(fmt::format("{} and {} are both named {}; give one a `name`",
-                                      shell_quote(first.path.string()), shell_quote(file.string()),
-                                      added.name));
+                                      shell_quote(first->second.string()),
+                                      shell_quote(file.string()), added.name));
       }
       register_case(added, reference_device);
       options.case_files.insert(options.case_files.end(), added.files.begin(), added.files.end());

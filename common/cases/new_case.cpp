@@ -8,10 +8,9 @@
 #include <set>
 
 #include "cases/description.hpp"
-#include "engine/includes.hpp"
 #include "engine/kernel_parameters.hpp"
+#include "engine/source_units.hpp"
 #include "model/json.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::cases {
@@ -33,6 +32,13 @@ std::string table(const std::string& name, const lines_by_name& lines) {
   for (const auto& [key, value] : lines) text += fmt::format("{} = {}\n", key, value);
   return text;
 }
+
+bool is_ascii(const std::string& name) {
+  return std::ranges::all_of(name, [](unsigned char letter) { return letter < 128; });
+}
+
+/// TOML takes other letters than ASCII's only in quotes.
+std::string as_key(const std::string& name) { return is_ascii(name) ? name : json_text(name); }
 
 bool is_named_like(const std::string& name, const char* pattern) {
   return std::regex_search(lower_case(name), std::regex(pattern));
@@ -56,17 +62,13 @@ class case_writer {
  public:
   case_writer(const std::filesystem::path& source, const std::string& options, device& device)
       : device_(device), options_(options) {
-    std::string plain_options = options;
-    std::vector<std::filesystem::path> folders = take_include_folders(plain_options);
-    for (std::filesystem::path& folder : folders) folder = source.parent_path() / folder;
-    folders.push_back(source.parent_path());
-    const auto find = [&](const std::filesystem::path& includer, const std::string& name) {
-      const std::optional<source_file> beside = find_on_disk({includer.parent_path()}, name);
-      return beside ? beside : find_on_disk(folders, name);
-    };
-    const source_file file{source, read_text_file(source, max_source_bytes)};
-    program_ = {.units = {{inline_includes(file, find, source.parent_path()).text, plain_options}},
-                .file_name = source.filename()};
+    include_search search{source.parent_path(),
+                          {{source.filename(), read_source(source)}},
+                          split_include_options(options),
+                          read_if_present};
+    search.options.folders.emplace_back(".");
+    add_unit(std::move(search), program_);
+    program_.file_name = source.filename();
   }
 
   std::string write() {
@@ -85,7 +87,7 @@ class case_writer {
                                  "# [reference]\n# command = [\"python3\", \"reference.py\"]\n";
     for (const std::string& name : kernels) {
       const bool is_reference = plain != kernels.end() && name == *plain;
-      launches += table(is_reference ? "reference" : "run." + name,
+      launches += table(is_reference ? "reference" : "run." + as_key(name),
                         launch_of(name, built.create_kernel(name)));
     }
     // JSON and TOML quote text alike.
@@ -125,7 +127,7 @@ class case_writer {
 
   /// From the kernel's name to the next kernel.
   std::string text_of_kernel(const std::string& name) const {
-    const std::string& text = program_.units[0].text;
+    const std::string text = all_text_of(program_.units[0]);
     const std::size_t start =
         std::min(text.find("void " + name + "("), text.find("void " + name + " "));
     if (start == std::string::npos) return text;
@@ -227,6 +229,11 @@ class case_writer {
     for (kernel_parameter& each : parameters) {
       if (each.kind == parameter_kind::buffer && shows_its_stores && !is_stored_to(each))
         each.is_read_only = true;
+    }
+    // A case's own names are ASCII, as its expressions are.
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+      if (!is_ascii(parameters[index].name))
+        parameters[index].name = fmt::format("argument_{}", index + 1);
     }
     const std::vector<std::string> extents = extents_of(parameters, dimensions_in(text));
     std::vector<std::string> arguments(parameters.size());

@@ -8,6 +8,7 @@
 
 #include "clgauge/detail/problem.hpp"
 #include "engine/array_file.hpp"
+#include "engine/guards.hpp"
 
 namespace clgauge {
 
@@ -71,10 +72,14 @@ std::string tolerance::describe_mismatch(const element_type& type, const std::by
   const auto is_nan = [&](const std::byte* value) {
     return std::isnan(wrong->widen(value + at).real());
   };
-  const char* hint = is_unwritten || !is_nan(got) ? ""
-                     : is_nan(expected)
-                         ? " with other bits; under a tolerance, any NaN passes for another"
-                         : "; a read outside an array gives NaN";
+  const char* hint = "";
+  if (!is_unwritten && is_nan(got)) {
+    hint = is_nan(expected) ? " with other bits; under a tolerance, any NaN passes for another"
+                            : "; a read outside an array gives NaN";
+  } else if (!is_unwritten && is_far_guard_value(*wrong, got + at) &&
+             !is_far_guard_value(*wrong, expected + at)) {
+    hint = "; a read outside an array gives such values";
+  }
   return fmt::format("{}got {}{}, expected {}{}",
                      type.fields.empty() ? "" : "in " + type.name_of_lane(at) + ", ",
                      wrong->format(got + at), is_unwritten ? " (never written)" : "",
@@ -109,31 +114,6 @@ argument::argument(const element_type& type, const char* role)
     : type_(type),
       name_(std::to_string(problem::declaring().add(*this))),
       label_(fmt::format("argument {} ({})", name_, role)) {}
-
-std::string argument::why_tolerance_is_too_wide() const {
-  if (tolerance.is_exact()) return "";
-  const std::span<const std::byte> expected = expected_bytes();
-  const std::vector<std::byte> zero(type_.size);
-  // `values` are one element if `step` is zero.
-  const auto passes_though_wrong = [&](const std::byte* values, std::size_t step) {
-    bool differs = false;
-    for (std::size_t at = 0; at < expected.size(); at += type_.size, values += step) {
-      if (!tolerance.accepts(type_, values, &expected[at])) return false;
-      differs = differs || !type_.all_lanes([&](const element_type& lane, std::size_t offset) {
-        return lane.distance(values + offset, &expected[at + offset]) == 0;
-      });
-    }
-    return differs;
-  };
-  const bool accepts_zeros = passes_though_wrong(zero.data(), 0);
-  if (!accepts_zeros &&
-      (initial_bytes().empty() || !passes_though_wrong(initial_bytes().data(), type_.size))) {
-    return "";
-  }
-  return fmt::format("{} has a tolerance (absolute {:g}, relative {:g}) so wide that {} would pass",
-                     label_, tolerance.absolute, tolerance.relative,
-                     accepts_zeros ? "all zeros" : "the unchanged input");
-}
 
 void save_array(const std::filesystem::path& stem, const std::string& what,
                 const element_type& type, std::span<const std::byte> bytes) {

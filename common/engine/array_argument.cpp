@@ -6,7 +6,9 @@
 
 #include "clgauge/detail/problem.hpp"
 #include "engine/comparison.hpp"
+#include "engine/guards.hpp"
 #include "engine/images.hpp"
+#include "model/result.hpp"
 
 namespace clgauge {
 
@@ -116,24 +118,55 @@ std::span<const std::byte> array_argument::slice(const host_bytes& copy, std::si
 
 std::unique_ptr<block> array_argument::allocate() const {
   const bool is_opencl = space_ == &opencl_memory || space_ == &unguarded_opencl_memory;
-  std::unique_ptr<block> memory = image_ && is_opencl
-                                      ? allocate_image(*device_, *image_, type_.size)
-                                      : space_->allocate(*device_, bytes());
-  write_guards(*memory, bytes());
-  if (has_initial_data() && size_ > 0) {
-    memory->write(block::guard_bytes, slice(initial_, 0, size_));
-  }
-  return memory;
+  return image_ && is_opencl ? allocate_image(*device_, *image_, type_.size)
+                             : space_->allocate(*device_, bytes());
 }
 
 void array_argument::place(device& device, const placement& where) {
-  if (device_ == &device && space_ == &space_in(where)) return;
-  device_ = &device;
-  space_ = &space_in(where);
+  if (device_ != &device || space_ != &space_in(where)) {
+    release_memory();
+    device_ = &device;
+    space_ = &space_in(where);
+    timed_ = allocate();
+    if (is_restored()) pristine_ = allocate();
+  }
+  set_guards(guard_values::nan);
+  if (timed_->filled_by != this) upload();
+}
+
+void array_argument::share_memory_of(argument& owner) {
+  auto& other = static_cast<array_argument&>(owner);
+  if (bytes() != other.bytes()) {
+    throw std::logic_error(label_ + " must have the same size each time that a row is declared");
+  }
+  if (timed_ == other.timed_) return;
+  device_ = other.device_;
+  space_ = other.space_;
+  timed_ = other.timed_;
+  pristine_ = other.pristine_;
+  upload();
+}
+
+void array_argument::release_memory() {
   timed_.reset();
   pristine_.reset();
-  timed_ = allocate();
-  if (is_restored()) pristine_ = allocate();
+  device_ = nullptr;
+}
+
+void array_argument::upload() {
+  timed_->filled_by = this;
+  if (!has_initial_data() || size_ == 0) return;
+  timed_->write(block::guard_bytes, all_initial());
+  if (pristine_) pristine_->write(block::guard_bytes, all_initial());
+}
+
+void array_argument::set_guards(guard_values values) {
+  write_guards(*timed_, bytes(), type_, values, /*is_written=*/role_ != role::input);
+}
+
+void array_argument::change_guards(guard_values values) {
+  expect_intact_guards();
+  set_guards(values);
 }
 
 void array_argument::end_reference() {
@@ -162,16 +195,13 @@ std::span<std::byte> array_argument::all_expected() const {
 }
 
 void array_argument::before_device_reference() {
-  write_guards(*timed_, bytes(), guards::for_reference);
+  set_guards(guard_values::for_reference);
   if (!has_initial_data()) block_checker{*device_, *timed_, type_, {}}.set_all_bits(bytes());
 }
 
 void array_argument::after_device_reference() {
   block_checker{*device_, *timed_, type_, {}}.copy_to(all_expected());
-  if (const auto fault = check_guards(*timed_, bytes(), type_, guards::for_reference)) {
-    throw wrong_result(fmt::format("{} {}", label_, *fault));
-  }
-  write_guards(*timed_, bytes());
+  change_guards(guard_values::nan);
 }
 
 void array_argument::preset_output(preset values) {
@@ -231,12 +261,25 @@ void array_argument::expect_intact_guards() {
   }
 }
 
+void array_argument::download(std::span<std::byte> elements) const {
+  if (size_ > 0) timed_->read(block::guard_bytes, elements);
+}
+
+void array_argument::describe(model::array_info& info) const {
+  info.role = role_ == role::input    ? "input"
+              : role_ == role::output ? "output"
+              : role_ == role::inout  ? "inout"
+                                      : "scratch";
+  info.bytes = bytes();
+  info.any_order = !unordered_.empty();
+}
+
 void array_argument::dump(const std::filesystem::path& stem) {
   if (initial_.data() != nullptr) save_array(stem, "input", type_, slice(initial_, 0, size_));
   if (expected_.data() != nullptr) save_array(stem, "expected", type_, slice(expected_, 0, size_));
   if (!is_checked() || !timed_) return;
   const host_bytes got(bytes());
-  if (size_ > 0) timed_->read(block::guard_bytes, {got.data(), bytes()});
+  download({got.data(), bytes()});
   save_array(stem, "output", type_, slice(got, 0, size_));
 }
 

@@ -7,9 +7,10 @@
 #include <array>
 #include <cstring>
 #include <fstream>
-#include <regex>
+#include <ranges>
 
 #include "engine/lanes.hpp"
+#include "engine/npy_header.hpp"
 #include "engine/struct_layout.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -23,96 +24,70 @@ constexpr std::size_t max_header_bytes = 10'000;
 /// Elements whose padding changes on the way pass through a buffer of about this size.
 constexpr std::size_t piece_bytes = 1 << 20;
 
-/// A fault of the file, in a message that does not yet name it.
-struct bad_file : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// What the header of a .npy file says.
-struct npy_header {
-  std::vector<field> fields;  ///< One without a name, unless the type is structured.
-  std::size_t item_bytes = 0;
-  std::vector<std::size_t> shape;
-  std::size_t items = 1;
-};
-
-std::size_t product_of(const std::vector<std::size_t>& extents) {
-  std::size_t product = 1;
-  for (const std::size_t extent : extents) {
-    if (__builtin_mul_overflow(product, extent, &product)) throw bad_file("its shape overflows");
-  }
-  return product;
-}
-
-std::vector<std::size_t> extents_in(const std::string& tuple) {
-  std::vector<std::size_t> extents;
-  for (const std::string& extent : split(tuple, ',')) {
-    if (extent.size() > 18) throw bad_file("its shape overflows");
-    if (!extent.empty()) extents.push_back(std::stoull(extent));
-  }
-  return extents;
-}
-
-/// Adds `count` values of a type such as "<f4" to the item.
-void add_stored_field(npy_header& header, const std::string& name, const std::string& code,
-                      std::size_t count) {
-  const std::string kind = code.substr(1);
-  if (kind.starts_with('V') && name.empty() && kind.size() > 1 && kind.size() < 10) {
-    header.item_bytes += std::stoul(kind.substr(1));
-    return;
-  }
-  // A complex number is two reals, and a truth value is a byte.
-  const std::string lane = kind == "c8" ? "f4" : kind == "c16" ? "f8" : kind == "b1" ? "u1" : kind;
-  const auto scalar = std::ranges::find(element_types(), lane, &element_type::numpy_name);
-  if (scalar == element_types().end()) throw bad_file("OpenCL has no type like its " + code);
-  if (code[0] == '>' && scalar->size > 1) {
-    throw bad_file("it is big-endian; save array.astype(array.dtype.newbyteorder('<'))");
-  }
-  if (kind.starts_with('c')) count = product_of({count, 2});
-  header.fields.push_back({name, header.item_bytes, &*scalar, count});
-  header.item_bytes += product_of({count, scalar->size});
-}
-
-npy_header parse_npy_header(const std::string& text) {
-  const auto value_of = [&](const std::string& key, const char* pattern) {
-    std::smatch found;
-    if (std::regex_search(text, found, std::regex("'" + key + "': *" + pattern))) {
-      return found.str(1);
-    }
-    throw bad_file("its header has no " + key + " that can be read");
-  };
-  npy_header header;
-  header.shape = extents_in(value_of("shape", R"(\(([\d, ]*)\))"));
-  header.items = product_of(header.shape);
-  const auto long_extents = std::ranges::count_if(header.shape, [](auto each) { return each > 1; });
-  if (value_of("fortran_order", "(True|False)") == "True" && long_extents > 1) {
-    throw bad_file("it is in Fortran order; save numpy.ascontiguousarray(array)");
-  }
-  const std::string type = value_of("descr", R"(('[<>=|]\w+'|\[.*\]))");
-  if (type[0] == '\'') {
-    add_stored_field(header, "", type.substr(1, type.size() - 2), 1);
-  } else {
-    if (type.find("', [") != std::string::npos)
-      throw bad_file(
-          "its structured type is nested; save the fields one after another, or raw bytes");
-    const std::regex member(R"(\('([^']*)', *'([<>=|]\w+)'(?:, *\(([\d, ]*)\))?\))");
-    for (std::sregex_iterator each(type.begin(), type.end(), member), end; each != end; ++each) {
-      add_stored_field(header, each->str(1), each->str(2), product_of(extents_in(each->str(3))));
-    }
-  }
-  if (header.fields.empty()) throw bad_file("its type " + type + " holds no numbers");
-  return header;
-}
-
-/// The type that a file brings: a structured one is laid out as OpenCL C would lay it out.
-const element_type& type_in(const npy_header& header) {
-  const field& first = header.fields[0];
-  if (first.name.empty()) return first.count == 1 ? *first.scalar : vector_of(*first.scalar, 2);
+/// The fields as OpenCL C would lay them out. With `takes_arrays_for_vectors`, an array is a vector
+/// wherever there is one of its length.
+const element_type& laid_out(const std::vector<field>& fields, bool takes_arrays_for_vectors) {
   struct_layout layout;
-  for (const field& run : header.fields) {
-    layout.add(run.name, *run.scalar, run.count == 1 ? 0 : run.count);
+  for (const field& run : fields) {
+    const element_type* vector =
+        opencl_type_named(fmt::format("{}{}", run.scalar->opencl_name, run.count));
+    if (vector != nullptr && (run.is_vector || takes_arrays_for_vectors)) {
+      layout.add(run.name, *vector, 0);
+    } else {
+      layout.add(run.name, *run.scalar, run.count == 1 ? 0 : run.count);
+    }
   }
   return layout.type_named("struct");
+}
+
+bool have_same_layout(const element_type& type, const std::vector<field>& fields,
+                      std::size_t size) {
+  return type.size == size &&
+         std::ranges::equal(fields_of(type), fields, {}, &field::offset, &field::offset);
+}
+
+/// The type that a file brings. A structured one keeps the file's offsets, unless the file has no
+/// padding where OpenCL C needs some, as NumPy's default has not.
+const element_type& type_in(const npy_header& header) {
+  const field& first = header.fields[0];
+  if (first.name.empty()) {
+    return first.count == 1 ? *first.scalar : vector_of(*first.scalar, first.count);
+  }
+  const element_type& with_arrays = laid_out(header.fields, false);
+  if (have_same_layout(with_arrays, header.fields, header.item_bytes)) return with_arrays;
+  if (header.has_padding) {
+    std::vector<struct_member> members;
+    members.reserve(header.fields.size());
+    for (const field& run : header.fields) {
+      members.push_back({run.name, run.offset, run.scalar, run.count});
+    }
+    return struct_of("struct", header.item_bytes, 1, members);
+  }
+  if (header.has_inner_structs ||
+      !have_same_layout(laid_out(header.fields, true), with_arrays.fields, with_arrays.size)) {
+    throw bad_array_file(
+        "its fields are packed, and where OpenCL C pads them depends on which are vectors or "
+        "structs; give the entry a `type`");
+  }
+  return with_arrays;
+}
+
+/// Puts the file's fields in the order of the `wanted` ones of the same names. If they have no name
+/// in common, their order says which is which.
+void match_names(std::vector<field>& stored, const std::vector<field>& wanted) {
+  const auto place_of = [&](const field& run) {
+    return std::ranges::find(wanted, run.name, &field::name) - wanted.begin();
+  };
+  const auto is_wanted = [&](const field& run) { return place_of(run) < std::ssize(wanted); };
+  if (std::ranges::all_of(stored, is_wanted)) return void(std::ranges::sort(stored, {}, place_of));
+  for (const field& run : stored) {
+    if (!is_wanted(run) || place_of(run) == &run - stored.data()) continue;
+    const auto names = [](const std::vector<field>& fields) {
+      return fmt::format("{}", fmt::join(fields | std::views::transform(&field::name), ", "));
+    };
+    throw bad_array_file(fmt::format("its fields are {}, and those of the `type` are {}",
+                                     names(stored), names(wanted)));
+  }
 }
 
 std::string describe_lanes(const std::vector<field>& fields) {
@@ -130,13 +105,13 @@ void group_lanes(npy_header& header, const element_type& type) {
   const std::size_t lanes = fields_of(type)[0].count;
   const std::size_t last_extent = header.shape.empty() ? 1 : header.shape.back();
   if (lanes == 3 && last_extent != 3 && last_extent != 4) {
-    throw bad_file(fmt::format("for {}, its last dimension must be 3, or 4 with the padding",
-                               type.opencl_name));
+    throw bad_array_file(fmt::format("for {}, its last dimension must be 3, or 4 with the padding",
+                                     type.opencl_name));
   }
   const std::size_t stored_lanes = lanes == 3 ? last_extent : lanes;
   const std::size_t scalars = product_of({header.items, run.count});
   if (scalars % stored_lanes != 0) {
-    throw bad_file(
+    throw bad_array_file(
         fmt::format("its {} numbers are no whole count of {}", scalars, type.opencl_name));
   }
   header.items = scalars / stored_lanes;
@@ -151,8 +126,8 @@ array_file::array_file(std::filesystem::path path, const element_type* type)
   try {
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(path_, error);
-    if (error) throw bad_file(error.message());
-    if (!std::ifstream(path_)) throw bad_file(std::strerror(errno));
+    if (error) throw bad_array_file(error.message());
+    if (!std::ifstream(path_)) throw bad_array_file(std::strerror(errno));
     const std::string extension = lower_case(path_.extension().string());
     if (extension == ".npy") {
       read_npy_header(bytes);
@@ -162,15 +137,15 @@ array_file::array_file(std::filesystem::path path, const element_type* type)
                                        ".mat",  ".mtx", ".npz", ".pgm", ".png",  ".ppm", ".tif",
                                        ".tiff", ".tsv", ".txt", ".wav", ".zip"};
     if (std::ranges::count(other_formats, extension) > 0) {
-      throw bad_file("only .npy files and raw bytes are read; save it with numpy.save()");
+      throw bad_array_file("only .npy files and raw bytes are read; save it with numpy.save()");
     }
-    if (type_ == nullptr) throw bad_file("it is no .npy file, so it needs a `type`");
+    if (type_ == nullptr) throw bad_array_file("it is no .npy file, so it needs a `type`");
     if (bytes % type_->size != 0) {
-      throw bad_file(fmt::format("its {} bytes are no whole count of {}, which has {}", bytes,
-                                 type_->opencl_name, type_->size));
+      throw bad_array_file(fmt::format("its {} bytes are no whole count of {}, which has {}", bytes,
+                                       type_->opencl_name, type_->size));
     }
     size_ = bytes / type_->size;
-  } catch (const bad_file& fault) {
+  } catch (const bad_array_file& fault) {
     throw usage_error(fmt::format("cannot read {}: {}", shell_quote(path_.string()), fault.what()));
   }
 }
@@ -179,38 +154,41 @@ void array_file::read_npy_header(std::uintmax_t file_bytes) {
   std::ifstream file(path_, std::ios::binary);
   std::string start(npy_magic.size() + 2, '\0');
   if (!file.read(start.data(), std::ssize(start)) || !start.starts_with(npy_magic)) {
-    throw bad_file("it does not start as a .npy file does");
+    throw bad_array_file("it does not start as a .npy file does");
   }
   uint32_t length = 0;
   const std::size_t length_bytes = start[npy_magic.size()] == 1 ? 2 : 4;
   file.read(reinterpret_cast<char*>(&length), static_cast<std::streamsize>(length_bytes));
   if (length > max_header_bytes)
-    throw bad_file("its header is longer than NumPy itself would read");
+    throw bad_array_file("its header is longer than NumPy itself would read");
   std::string text(length, '\0');
-  if (!file.read(text.data(), std::ssize(text))) throw bad_file("it ends within its header");
+  if (!file.read(text.data(), std::ssize(text))) throw bad_array_file("it ends within its header");
   start_ = start.size() + length_bytes + length;
 
   npy_header header = parse_npy_header(text);
   const std::size_t data_bytes = product_of({header.items, header.item_bytes});
   if (file_bytes < start_ || file_bytes - start_ != data_bytes) {
-    throw bad_file(fmt::format("its header promises {} bytes of data, and it has {}", data_bytes,
-                               file_bytes - std::min(start_, file_bytes)));
+    throw bad_array_file(fmt::format("its header promises {} bytes of data, and it has {}",
+                                     data_bytes, file_bytes - std::min(start_, file_bytes)));
   }
   if (type_ == nullptr) type_ = &type_in(header);
   const std::vector<field> wanted = fields_of(*type_);
   const bool is_plain = header.fields[0].name.empty() && !type_->is_struct();
-  if (is_plain && header.fields[0].scalar == wanted[0].scalar) group_lanes(header, *type_);
+  // A file of 3-vectors that brings their padding needs no grouping, and other types cannot have
+  // it.
+  const bool has_padded_lanes = header.fields[0].is_vector && header.fields[0].count == 3;
+  if (is_plain && !has_padded_lanes && header.fields[0].scalar == wanted[0].scalar) {
+    group_lanes(header, *type_);
+  }
+  if (type_->is_struct()) match_names(header.fields, wanted);
   const auto lanes_of = [](const field& run) { return std::pair(run.scalar, run.count); };
   if (!std::ranges::equal(header.fields, wanted, {}, lanes_of, lanes_of)) {
-    throw bad_file(fmt::format("it holds {}, and {} needs {}; convert it with astype()",
-                               describe_lanes(header.fields), type_->opencl_name,
-                               describe_lanes(wanted)));
+    throw bad_array_file(fmt::format("it holds {}, and {} needs {}; convert it with astype()",
+                                     describe_lanes(header.fields), type_->opencl_name,
+                                     describe_lanes(wanted)));
   }
   size_ = header.items;
-  if (header.item_bytes == type_->size &&
-      std::ranges::equal(header.fields, wanted, {}, &field::offset, &field::offset)) {
-    return;
-  }
+  if (have_same_layout(*type_, header.fields, header.item_bytes)) return;
   stored_size_ = header.item_bytes;
   for (const field& run : header.fields) stored_offsets_.push_back(run.offset);
 }

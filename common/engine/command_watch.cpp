@@ -154,19 +154,27 @@ bool make_writable(cl_icd_dispatch& table) {
                   PROT_READ | PROT_WRITE) == 0;
 }
 
-/// The table of an older driver ends before the entries of later versions.
-bool has_version(cl_device_id device, std::string_view least) {
+std::string platform_text(cl_device_id device, cl_platform_info what) {
   cl_platform_id platform = nullptr;
   clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
-  std::string version(1024, '\0');
-  clGetPlatformInfo(platform, CL_PLATFORM_VERSION, version.size(), version.data(), nullptr);
-  return version >= least;
+  std::size_t size = 0;
+  clGetPlatformInfo(platform, what, 0, nullptr, &size);
+  std::string text(size, '\0');
+  clGetPlatformInfo(platform, what, size, text.data(), nullptr);
+  return text;
+}
+
+/// The table of an older driver ends before the entries of later versions.
+bool has_version(cl_device_id device, std::string_view least) {
+  return platform_text(device, CL_PLATFORM_VERSION) >= least;
 }
 
 }  // namespace
 
 void install(cl_device_id device) {
   using icd = cl_icd_dispatch;
+  // The objects of a driver that is made to be linked directly need not start with a table.
+  if (!platform_text(device, CL_PLATFORM_EXTENSIONS).contains("cl_khr_icd")) return;
   icd& table = table_of(device);
   if (!make_writable(table)) return;
   replace_all<kernel_launch>(table, enqueue_functions::launches());

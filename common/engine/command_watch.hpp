@@ -12,7 +12,7 @@
 
 namespace clgauge::command_watch {
 
-/// Starts watching the driver of `device`.
+/// Starts watching the driver of `device`, if that has the table of cl_khr_icd.
 void install(cl_device_id device);
 
 /// The commands that were seen so far. It stays zero for a driver that is linked directly instead

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
 #include <mutex>
@@ -13,7 +12,6 @@ namespace clgauge {
 namespace {
 
 using bytes_view = std::span<const std::byte>;
-using guard = std::array<std::byte, block::guard_bytes>;
 
 /// Small enough to stay in a CPU's cache; large enough to hide a GPU's latency.
 struct staging {
@@ -155,15 +153,6 @@ void align_with(const block_checker& checker, bytes_view expected, std::byte* go
   }
 }
 
-/// Each block has its own, or a copy that overruns would only replace one guard with an equal one.
-guard guard_of(const block& memory, guards kind) {
-  guard bytes{};
-  fill_with_guard_pattern(bytes, memory.serial);
-  if (kind == guards::usual) return bytes;
-  for (std::byte& each : bytes) each = (~each & std::byte{0x0F}) | std::byte{0x30};
-  return bytes;
-}
-
 }  // namespace
 
 std::optional<std::string> block_checker::compare(std::size_t first, bytes_view expected,
@@ -228,51 +217,6 @@ void block_checker::copy_to(std::span<std::byte> copy) const {
     });
   };
   for_each_window(*this, block::guard_bytes, copy.size(), block::access::read, take);
-}
-
-void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt) {
-  constexpr uint32_t nan_in_either_width = 0x7FF80000;
-  constexpr std::size_t word_bytes = sizeof(uint32_t);
-  const auto word = [salt](uint64_t index) {
-    return static_cast<uint32_t>(index * 0x9E3779B1 + salt) | nan_in_either_width;
-  };
-  const std::size_t words = bytes.size() / word_bytes;
-  for_each_piece(words, [&, start = bytes.data()](std::size_t first, std::size_t last) {
-    for (std::size_t index = first; index < last; ++index) {
-      const uint32_t value = word(index);
-      std::memcpy(start + index * word_bytes, &value, word_bytes);
-    }
-  });
-  std::ranges::fill(bytes.subspan(words * word_bytes), static_cast<std::byte>(word(words) | 0xA4));
-}
-
-void write_guards(block& memory, std::size_t element_bytes, guards kind) {
-  const guard intact = guard_of(memory, kind);
-  memory.write(0, intact);
-  memory.write(block::guard_bytes + element_bytes, intact);
-}
-
-std::optional<std::string> check_guards(block& memory, std::size_t element_bytes,
-                                        const element_type& type, guards kind) {
-  const guard intact = guard_of(memory, kind);
-  for (const std::size_t offset : {block::guard_bytes + element_bytes, std::size_t{0}}) {
-    guard got{};
-    memory.read(offset, got);
-    const auto changed = std::ranges::mismatch(got, intact).in1 - got.begin();
-    if (changed == std::ssize(got)) continue;
-    // Elements are counted from the array's end, or back from its start.
-    const auto size = static_cast<std::ptrdiff_t>(type.size);
-    const std::ptrdiff_t before_start = (std::ssize(got) - changed + size - 1) / size;
-    const std::ptrdiff_t at =
-        offset == 0 ? std::ssize(got) - before_start * size : changed / size * size;
-    const std::ptrdiff_t index =
-        offset == 0 ? -before_start : (static_cast<std::ptrdiff_t>(element_bytes) + at) / size;
-    const bool is_whole = at >= 0 && at + size <= std::ssize(got);
-    return fmt::format("was written outside its {} elements, first at index {}{}",
-                       element_bytes / type.size, index,
-                       is_whole ? ": got " + type.format(got.data() + at) : "");
-  }
-  return std::nullopt;
 }
 
 }  // namespace clgauge

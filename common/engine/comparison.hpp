@@ -32,17 +32,4 @@ struct block_checker {
   void copy_to(std::span<std::byte> copy) const;
 };
 
-/// Bytes that no kernel writes by chance, and that are NaN as floats, so that a stray read shows.
-void fill_with_guard_pattern(std::span<std::byte> bytes, uint64_t salt = 0);
-
-/// Guard zones hold other values while a reference runs on the device, and no NaN. Otherwise a
-/// kernel and its reference could read the same bytes outside an array, and agree.
-enum class guards { usual, for_reference };
-
-void write_guards(block& memory, std::size_t element_bytes, guards kind = guards::usual);
-
-/// What was written outside the elements, if anything.
-std::optional<std::string> check_guards(block& memory, std::size_t element_bytes,
-                                        const element_type& type, guards kind = guards::usual);
-
 }  // namespace clgauge

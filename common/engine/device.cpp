@@ -2,61 +2,15 @@
 
 #include <algorithm>
 #include <boost/compute/platform.hpp>
-#include <cstdio>
 #include <cstdlib>
-#include <sstream>
 
 #include "engine/command_watch.hpp"
 #include "engine/device_choice.hpp"
-#include "engine/includes.hpp"
 #include "engine/kernel_info.hpp"
-#include "support/text.hpp"
+#include "engine/program_build.hpp"
+#include "engine/simulator_reports.hpp"
 
 namespace clgauge {
-namespace {
-
-void show_warnings(const std::string& build_log) {
-  std::string shown;
-  std::istringstream lines(build_log);
-  for (std::string line; std::getline(lines, line);) {
-    // These are the registers and spills that NVIDIA's compiler was asked for.
-    if (line.starts_with("ptxas") && line.find("warning") == std::string::npos) continue;
-    // It says this of every kernel.
-    if (line.find("so overriding noinline attribute") == std::string::npos) shown += line + "\n";
-  }
-  // Some drivers fill the log with notes on their progress.
-  if (lower_case(shown).find("warning") == std::string::npos) return;
-  std::fprintf(stderr, "%s\n", std::string(trim(shown)).c_str());
-}
-
-compute::program build_program(const program_source& source, device& device) {
-  const compute::context& context = device.context();
-  std::vector<compute::program> parts;
-  for (const program_source::unit& unit : source.units) {
-    compute::program& part =
-        parts.emplace_back(compute::program::create_with_source(unit.text, context));
-    const std::string options =
-        unit.options + source.tuning_options + options_for_kernel_info(device);
-    const auto build = [&](const std::string& all) {
-      source.units.size() == 1 ? part.build(all) : part.compile(all);
-    };
-    const auto log = [&] { return with_source_lines(part.build_log(), unit.text); };
-    try {
-      // Arguments are checked against the declarations that this keeps.
-      build(options + " -cl-kernel-arg-info");
-    } catch (const compute::opencl_error& error) {
-      // With that option, NVIDIA's compiler makes invalid PTX of a kernel without parameters.
-      if (log().find("Parsing error near '}'") == std::string::npos) {
-        throw compute::program_build_failure(error.error_code(), log());
-      }
-      build(options);
-    }
-    show_warnings(log());
-  }
-  return parts.size() == 1 ? parts[0] : compute::program::link(parts, context, source.link_options);
-}
-
-}  // namespace
 
 device::device(compute::device info, bool profiling, std::filesystem::path kernel_dir)
     : info_(std::move(info)), profiling_(profiling), kernel_dir_(std::move(kernel_dir)) {
@@ -64,6 +18,7 @@ device::device(compute::device info, bool profiling, std::filesystem::path kerne
   setenv("BOOST_COMPUTE_DEFAULT_DEVICE", info_.name().c_str(), 1);
   setenv("BOOST_COMPUTE_DEFAULT_PLATFORM", info_.platform().name().c_str(), 1);
   command_watch::install(info_.id());
+  if (checks_bounds()) simulator_reports::start_watching();
 }
 
 bool device::is_cpu() const { return kind_of(info_) == "cpu"; }

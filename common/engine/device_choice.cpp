@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <boost/compute/system.hpp>
+#include <cstdlib>
+#include <filesystem>
 #include <vector>
 
 #include "support/errors.hpp"
@@ -30,6 +32,10 @@ std::string missing_icd_advice() {
 }
 
 devices all_devices() {
+  // PoCL reads this as it starts, and a program with headers is built in another working folder.
+  if (const char* cache = std::getenv("POCL_CACHE_DIR"); cache != nullptr && *cache != '\0') {
+    setenv("POCL_CACHE_DIR", std::filesystem::absolute(cache).c_str(), 1);
+  }
   const std::vector<compute::platform> platforms = compute::system::platforms();
   if (platforms.empty()) {
     throw usage_error(
@@ -61,8 +67,10 @@ std::string table_of(const devices& found) {
   std::string table;
   for (std::size_t index = 0; index < found.size(); ++index) {
     const compute::device& device = found[index];
+    const std::string board = board_of(device);
     table += fmt::format("{}{}  {} | {} | {} | {} | driver {}", index == 0 ? "" : "\n", index,
-                         device.platform().name(), device.name(), kind_of(device),
+                         device.platform().name(),
+                         device.name() + (board.empty() ? "" : " (" + board + ")"), kind_of(device),
                          format_bytes(static_cast<double>(device.global_memory_size())),
                          device.driver_version());
   }
@@ -75,6 +83,7 @@ bool matches(const compute::device& device, std::size_t index, const std::string
   }
   if (choice == "cpu" || choice == "gpu") return kind_of(device) == choice;
   return lower_case(device.name()).find(choice) != std::string::npos ||
+         lower_case(board_of(device)).contains(choice) ||
          lower_case(device.platform().name()).find(choice) != std::string::npos ||
          (choice == "pocl" && device.platform().name() == "Portable Computing Language");
 }
@@ -84,6 +93,17 @@ bool matches(const compute::device& device, std::size_t index, const std::string
 std::string kind_of(const compute::device& device) {
   if ((device.type() & CL_DEVICE_TYPE_CPU) != 0) return "cpu";
   return (device.type() & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "accelerator";
+}
+
+std::string board_of(const compute::device& device) try {
+  constexpr cl_device_info board_name_amd = 0x4038;
+  if (!device.supports_extension("cl_amd_device_attribute_query") &&
+      !device.platform().name().starts_with("AMD Accelerated")) {
+    return "";
+  }
+  return device.get_info<std::string>(board_name_amd);
+} catch (const compute::opencl_error&) {
+  return "";
 }
 
 std::string list_devices() { return table_of(all_devices()); }

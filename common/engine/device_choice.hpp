@@ -12,6 +12,9 @@ std::string list_devices();
 /// device. Throws usage_error if nothing matches.
 boost::compute::device choose_device(const std::string& choice);
 
+/// The name of an AMD card, or "". ROCm gives several cards one device name, such as gfx1100.
+std::string board_of(const boost::compute::device& device);
+
 /// "cpu", "gpu" or "accelerator".
 std::string kind_of(const boost::compute::device& device);
 

@@ -37,6 +37,11 @@ void expect_all_work_seen(const std::vector<event>& events) {
     throw std::runtime_error(
         fmt::format("--timer=device cannot see the commands of {}; use --timer=wall", function));
   }
+  if (command_watch::command_count() == 0) {
+    throw std::runtime_error(
+        "--timer=device sees no command of a driver that is linked without an ICD loader; use "
+        "--timer=wall");
+  }
   if (events.empty()) throw std::runtime_error("the call enqueued no OpenCL command to time");
   if (std::ranges::all_of(events, only_maps_memory)) {
     throw std::runtime_error(

@@ -6,8 +6,7 @@
 #include <set>
 
 #include "clgauge/device.hpp"
-#include "engine/includes.hpp"
-#include "support/files.hpp"
+#include "engine/source_units.hpp"
 #include "support/text.hpp"
 
 namespace clgauge {
@@ -44,35 +43,60 @@ std::filesystem::path replacement_for(const kernel_source& source,
   return files.contains(name) ? files.at(name) : files.empty() ? folder / name : "";
 }
 
-std::optional<source_file> find_embedded(const kernel_source& source,
-                                         const std::filesystem::path& path) {
-  for (const included_source& included : source.includes) {
-    if (included.path == path.lexically_normal())
-      return source_file{included.path, std::string(included.text)};
+/// Embedded files have their former paths below this one, which is on no disk. Otherwise a suite
+/// would read its source tree again, and two builds of it could run the same header.
+std::filesystem::path embedded_path(std::string_view former) {
+  return (std::filesystem::path("/(embedded)") / std::filesystem::path(former).relative_path())
+      .lexically_normal();
+}
+
+/// Headers come from beside a replacement, else from the embedded copies, else from the disk.
+std::optional<source_file> read_header(const std::vector<kernel_source>& sources,
+                                       const std::filesystem::path& kernel_dir,
+                                       const std::filesystem::path& wanted) {
+  const std::filesystem::path path = wanted.lexically_normal();
+  if (!path.string().starts_with(embedded_path("").string())) return read_if_present(wanted);
+  for (const kernel_source& source : sources) {
+    const std::filesystem::path replacement = replacement_for(source, kernel_dir);
+    const std::filesystem::path name = path.lexically_relative(embedded_path(source.folder));
+    if (!replacement.empty()) {
+      const auto found = read_if_present(replacement.parent_path() / name);
+      if (found) return source_file{path, found->text};
+    }
+    if (name == source.file_name) return source_file{path, std::string(source.text)};
+    for (const included_source& included : source.includes) {
+      if (embedded_path(included.path) == path)
+        return source_file{path, std::string(included.text)};
+    }
   }
   return std::nullopt;
 }
 
-/// Headers come from beside a replacement, else from the embedded copies, else from `folders`.
-inlined_source text_of(const kernel_source& source, const std::filesystem::path& kernel_dir,
-                       const std::vector<std::filesystem::path>& folders) {
-  const std::filesystem::path replacement = replacement_for(source, kernel_dir);
-  const auto find = [&](const std::filesystem::path& includer, const std::string& name) {
-    for (const std::filesystem::path& path :
-         {includer.parent_path() / name, std::filesystem::path(name)}) {
-      auto found =
-          replacement.empty() ? std::nullopt : find_on_disk({replacement.parent_path()}, path);
-      if (found) return std::optional(source_file{path, std::move(found->text)});
-      if ((found = find_embedded(source, path))) return found;
+include_search search_for(const std::vector<kernel_source>& sources,
+                          const std::filesystem::path& kernel_dir, const std::string& options) {
+  include_search search{embedded_path(sources.back().folder),
+                        {},
+                        split_include_options(options),
+                        [&](const auto& path) { return read_header(sources, kernel_dir, path); }};
+  std::vector<std::filesystem::path> folders;
+  for (const kernel_source& source : sources) {
+    const std::filesystem::path replacement = replacement_for(source, kernel_dir);
+    const std::filesystem::path own_folder =
+        source.folder == sources.back().folder ? "." : embedded_path(source.folder);
+    std::string text = replacement.empty() ? std::string(source.text) : read_source(replacement);
+    const std::filesystem::path folder = refers_to_files(text) ? own_folder : ".";
+    search.sources.push_back({folder / source.file_name, std::move(text)});
+    if (!replacement.empty()) folders.push_back(own_folder);
+    for (const std::string_view each : source.include_folders) {
+      folders.push_back(embedded_path(each));
     }
-    std::vector<std::filesystem::path> searched = folders;
-    if (includer.is_absolute()) searched.insert(searched.begin(), includer.parent_path());
-    return find_on_disk(searched, name);
-  };
-  return inline_includes(
-      {source.file_name, replacement.empty() ? std::string(source.text)
-                                             : read_text_file(replacement, max_source_bytes)},
-      find, "");
+    folders.push_back(own_folder);
+  }
+  for (const std::filesystem::path& each : search.options.folders) {
+    folders.push_back(std::filesystem::absolute(each));
+  }
+  search.options.folders = std::move(folders);
+  return search;
 }
 
 struct build_settings {
@@ -111,20 +135,12 @@ bool is_own_kernel(const kernel_source& source) { return own_kernels().contains(
 program_source program_of(const row& row, const std::vector<kernel_source>& sources,
                           const std::string& build_options) {
   const build_settings settings = settings_for(row, build_options);
-  // The driver keeps its -I options, for any header that a macro names.
-  std::string options = settings.options;
-  std::vector<std::filesystem::path> folders = take_include_folders(options);
-  for (std::filesystem::path& folder : folders) folder = std::filesystem::absolute(folder);
-  program_source program{.units = {{fmt::format("#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION "
-                                                "cl_khr_fp64 : enable\n#endif\n#define T {}\n",
-                                                settings.definition_of_t),
-                                    settings.options}},
-                         .file_name = std::string(sources.back().file_name)};
-  for (const kernel_source& source : sources) {
-    const inlined_source inlined = text_of(source, row.device->kernel_dir(), folders);
-    program.units[0].text += inlined.text;
-    program.has_open_includes = program.has_open_includes || inlined.has_open_includes;
-  }
+  program_source program{.units = {}, .file_name = std::string(sources.back().file_name)};
+  add_unit(search_for(sources, row.device->kernel_dir(), settings.options), program);
+  program.units[0].text.insert(
+      0, fmt::format("#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
+                     "#define T {}\n",
+                     settings.definition_of_t));
   return program;
 }
 

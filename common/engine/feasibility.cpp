@@ -28,6 +28,7 @@ feasibility fit_in_memory(const implementation_options& options, const problem& 
   double on_host = 0;
   double on_device = 0;
   double largest = 0;
+  const double data_sets = problem.has_other_inputs() ? 2 : 1;
   for (const footprint& argument : problem.footprints(*options.memory)) {
     if (argument.space == nullptr) continue;
     const bool is_opencl = argument.space == &opencl_memory || argument.space == &pinned_memory;
@@ -38,7 +39,7 @@ feasibility fit_in_memory(const implementation_options& options, const problem& 
     }
     largest = std::max(largest, argument.allocation);
     // A reference or a check in any order may copy an in-place argument once more.
-    on_host += argument.harness + (argument.is_in_place ? argument.allocation : 0);
+    on_host += data_sets * argument.harness + (argument.is_in_place ? argument.allocation : 0);
     (argument.space->is_on_device ? on_device : on_host) += argument.timed;
   }
   (options.memory->device_side->is_on_device ? on_device : on_host) += options.scratch * largest;

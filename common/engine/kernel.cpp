@@ -66,6 +66,7 @@ void kernel::set_memory(std::size_t index, cl_mem memory) {
                               : type == CL_MEM_OBJECT_IMAGE3D ? parameter_kind::image3d
                                                               : parameter_kind::unknown;
   if (is_first_of_its_kind(index, {kind})) expect_kind(index, kind);
+  if (kind != parameter_kind::buffer) images_[index] = memory;
   set_bytes(index, sizeof(cl_mem), &memory);
   keep_alive(index, std::make_shared<compute::buffer>(memory));
 }
@@ -80,6 +81,11 @@ void kernel::set_sampler(std::size_t index, cl_sampler sampler) {
 void kernel::set_local_memory(std::size_t index, std::size_t bytes) {
   if (is_first_of_its_kind(index, {parameter_kind::local_memory}))
     expect_kind(index, parameter_kind::local_memory);
+  // Some drivers refuse such an argument, and others only the launch.
+  if (const cl_ulong most = device_->info().local_memory_size(); bytes > most) {
+    throw does_not_fit(fmt::format(
+        "kernel {} needs {} bytes of local memory, and the device has {}", name_, bytes, most));
+  }
   set_bytes(index, bytes, nullptr);
 }
 
@@ -154,6 +160,21 @@ void kernel::expect_local_memory_fits() const {
                                  name_, needed, info.local_memory_size()));
 }
 
+void kernel::expect_images_used_one_way() const {
+  for (const auto& [read, image] : images_) {
+    for (const auto& [written, other] : images_) {
+      if (image != other || read == written) continue;
+      const kernel_parameter reader = parameter_of(kernel_, read);
+      const kernel_parameter writer = parameter_of(kernel_, written);
+      if (!reader.is_read_only || writer.is_read_only) continue;
+      throw wrong_result(fmt::format(
+          "kernel {} reads one image as `{}` and writes it as `{}`, for which OpenCL defines no "
+          "result; give it two images",
+          name_, reader.name, writer.name));
+    }
+  }
+}
+
 const kernel& kernel::expect_fit() const {
   expect_local_memory_fits();
   const compute::device info = queue_.get_device();
@@ -176,8 +197,11 @@ const kernel& kernel::expect_fit() const {
 void kernel::operator()() const {
   if (global_.empty()) throw std::logic_error(fmt::format("kernel {} needs over()", name_));
   if (std::ranges::count(global_, 0) > 0) return;  // OpenCL 1.2 has no empty launch.
-  // Asked beforehand, since PoCL aborts on too much local memory instead of refusing the launch.
-  if (!std::exchange(has_launched_, true)) expect_local_memory_fits();
+  if (!std::exchange(has_launched_, true)) {
+    // Asked beforehand, since PoCL aborts on too much local memory instead of refusing the launch.
+    expect_local_memory_fits();
+    expect_images_used_one_way();
+  }
   // Not through Boost.Compute, which asks for an event: that costs a GPU microseconds.
   const cl_int status =
       clEnqueueNDRangeKernel(queue_.get(), kernel_.get(), static_cast<cl_uint>(global_.size()),

@@ -10,6 +10,7 @@
 
 #include "support/cache.hpp"
 #include "support/files.hpp"
+#include "support/includes.hpp"
 #include "support/row_pattern.hpp"
 
 namespace clgauge {
@@ -22,13 +23,12 @@ struct own_program {
 
   /// Empty if the driver may read further sources.
   std::string hash() const {
-    // A text that was given to `device::program` as it is has not been searched for includes.
-    static const row_pattern include_line("(^|\n)[ \t]*#[ \t]*include");
     static const row_pattern include_option("(^| )--?(include|imacros)");
     if (source.has_open_includes) return "";
     std::vector<std::string> parts{source.tuning_options, source.link_options};
-    for (const auto& [text, options] : source.units) {
-      if (include_line.matches(text) || include_option.matches(options)) return "";
+    for (const auto& [text, options, copies] : source.units) {
+      // A text that was given to `device::program` as it is brings no copies of its headers.
+      if ((!copies && refers_to_files(text)) || include_option.matches(options)) return "";
       parts.insert(parts.end(), {text, options});
     }
     return stable_hash(parts);

@@ -24,16 +24,18 @@ class measurement {
   model::sample time(const burst_limits& limits);
 
   /// Before a last burst that will be a single long call. That call then runs on poisoned outputs,
-  /// which saves `verify` a call of its own.
+  /// which saves `verify` a call of its own unless that needs unseen inputs.
   void poison_for_last_call();
 
   /// Checks what the last timed call left, one more call on poisoned outputs, and the inputs. It
-  /// also checks that the timed calls did the same work as a checked one.
-  void verify();
+  /// also checks that the timed calls did the same work as a checked one. If asked to, it gives the
+  /// further call inputs that no call has seen, where the problem has any.
+  void verify(bool checks_unseen_inputs = true);
 
  private:
   void expect_device_work() const;
   void expect_no_shortcut_on_right_outputs();
+  void expect_no_shortcut_on_repeated_inputs();
 
   runner& runner_;
   double first_call_seconds_;

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <ranges>
 #include <stdexcept>
 
 #include "clgauge/detail/registry.hpp"
+#include "engine/idle_answers.hpp"
 #include "model/result.hpp"
 
 namespace clgauge {
@@ -71,8 +73,14 @@ double problem::bytes() const {
   return moved;
 }
 
-void problem::generate_inputs() {
-  uint64_t seed = row_.seed;
+bool problem::has_other_inputs() const {
+  const bool is_unseeded =
+      row_.pattern == "equal" || row_.pattern == "ascending" || row_.pattern == "descending";
+  return !is_unseeded && std::ranges::any_of(footprints({}), &footprint::is_input);
+}
+
+void problem::generate_inputs(uint64_t seed) {
+  data_seed_ = seed;
   for (argument* argument : arguments_) {
     seed = scramble(seed + 1);
     argument->generate({row_.pattern, seed});
@@ -95,6 +103,31 @@ void problem::place(device& device, const placement& where) {
   }
 }
 
+void problem::share_memory_of(problem& owner) {
+  for (const auto& [own, other] : std::views::zip(arguments_, owner.arguments_)) {
+    own->share_memory_of(*other);
+  }
+}
+
+void problem::release_memory() {
+  for (argument* argument : arguments_) argument->release_memory();
+}
+
+void problem::upload() {
+  for (argument* argument : arguments_) argument->upload();
+}
+
+void problem::copy_implementations_tolerances(const problem& owner) {
+  for (const auto& [own, other] : std::views::zip(arguments_, owner.arguments_)) {
+    const bool is_set = other->tolerance != other->tolerance_from_reference_;
+    own->tolerance = is_set ? other->tolerance : own->tolerance_from_reference_;
+  }
+}
+
+void problem::change_guards(guard_values values) {
+  for (argument* argument : arguments_) argument->change_guards(values);
+}
+
 void problem::expect_meaningful_checks() const {
   if (!(std::isfinite(bytes() + flops()) && bytes() >= 0 && flops() >= 0)) {
     throw std::logic_error("the operation's bytes() or flops() is negative or not finite");
@@ -103,14 +136,25 @@ void problem::expect_meaningful_checks() const {
     throw wrong_result("the operation has no output, inout or result, so nothing can be checked");
   }
   for (const argument* argument : arguments_) {
-    const std::string why = argument->why_tolerance_is_too_wide();
-    if (why.empty()) continue;
+    const idle_answers output{argument->type_, argument->tolerance, argument->expected_bytes()};
+    const char* answer = output.accepts_zeros() ? "all zeros"
+                         : output.accepts_unchanged(argument->initial_bytes())
+                             ? "the unchanged input"
+                             : nullptr;
+    bool may_fail = row_.pattern == model::default_input;
+    if (answer == nullptr) {
+      if (rule_for_constants() == constant_rule::passes || !output.accepts_a_constant()) continue;
+      answer = "one constant everywhere";
+      may_fail = may_fail && rule_for_constants() == constant_rule::fails;
+    }
+    const std::string why =
+        fmt::format("{} has a tolerance (absolute {:g}, relative {:g}) so wide that {} would pass",
+                    argument->label_, output.tolerance.absolute, output.tolerance.relative, answer);
     // A sound tolerance can cover a few values by chance, or the rounding errors that are all that
     // regular data leave. Such a row proves nothing, but is no mistake.
     constexpr std::size_t too_many_for_chance = 16;
     const std::size_t count = argument->expected_bytes().size() / argument->type_.size;
-    if (count >= too_many_for_chance && row_.pattern == model::default_input)
-      throw wrong_result(why);
+    if (count >= too_many_for_chance && may_fail) throw wrong_result(why);
     throw model::row_error(model::status::left_out, why);
   }
 }
@@ -148,6 +192,16 @@ void problem::check_inputs() {
 void problem::dump(const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   for (argument* argument : arguments_) argument->dump(folder / argument->name_);
+}
+
+std::vector<model::array_info> problem::describe_arguments() const {
+  std::vector<model::array_info> all;
+  for (const argument* argument : arguments_) {
+    const tolerance bounds = argument->stated_tolerance();
+    all.push_back({argument->name_, "", 0, bounds.absolute, bounds.relative});
+    argument->describe(all.back());
+  }
+  return all;
 }
 
 }  // namespace clgauge

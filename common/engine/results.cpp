@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "model/result.hpp"
+
 namespace clgauge {
 
 scalar_argument::scalar_argument(const element_type& type, const char* role, void* value,
@@ -33,6 +35,11 @@ void scalar_argument::check_output() {
 void scalar_argument::dump(const std::filesystem::path& stem) {
   save_array(stem, "expected", type_, expected_);
   save_array(stem, "output", type_, {location_, type_.size});
+}
+
+void scalar_argument::describe(model::array_info& info) const {
+  info.role = "output";
+  info.bytes = type_.size;
 }
 
 std::string position::format(const std::byte* bytes) const {

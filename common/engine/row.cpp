@@ -28,6 +28,7 @@ std::string row::flags() const {
   std::string text = operation->is_case() ? ""
                                           : fmt::format("--types={} --sizes={} --input={} ",
                                                         type->name, n, shell_quote(pattern));
+  if (operation->is_case() && pattern != model::default_input) text += "--input=" + pattern + " ";
   text += fmt::format("--seed={}", seed);
   for (const auto* values : {&operation_axes, &implementation_axes}) {
     for (const axis_value& value : *values) {

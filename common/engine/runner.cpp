@@ -1,9 +1,13 @@
 #include "engine/runner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 
 #include "clgauge/opencl_errors.hpp"
 #include "engine/command_watch.hpp"
+#include "engine/simulator_reports.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 
@@ -19,21 +23,51 @@ std::string as_folder_name(std::string row_name) {
 model::status status_after(const std::exception& error, const row& row) {
   if (const auto* own = dynamic_cast<const model::row_error*>(&error)) return own->status;
   if (dynamic_cast<const wrong_result*>(&error) != nullptr) return model::status::wrong;
-  const bool is_swept = std::ranges::any_of(row.implementation_axes, &axis_value::is_shown);
+  // A recorded case has its work-group size as an axis, and may come from a larger device.
+  const bool is_swept = std::ranges::any_of(row.implementation_axes, [](const axis_value& value) {
+    return value.is_shown() || value.axis->is_work_group_size;
+  });
   return is_swept && dynamic_cast<const does_not_fit*>(&error) != nullptr
              ? model::status::left_out
              : model::status::device_error;
 }
 
+bool outputs_are_right(problem& problem) try {
+  problem.check_outputs();
+  return true;
+} catch (const wrong_result&) {
+  return false;
+}
+
 }  // namespace
+
+bool is_refused_configuration(const std::exception& error) {
+  if (const auto* own = dynamic_cast<const model::row_error*>(&error)) {
+    return own->status == model::status::left_out;
+  }
+  const auto* opencl = dynamic_cast<const compute::opencl_error*>(&error);
+  if (opencl == nullptr) return dynamic_cast<const does_not_fit*>(&error) != nullptr;
+  constexpr std::array refusals{CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE,
+                                CL_LINK_PROGRAM_FAILURE, CL_INVALID_WORK_GROUP_SIZE,
+                                CL_INVALID_WORK_ITEM_SIZE};
+  return std::ranges::contains(refusals, opencl->error_code());
+}
+
+void runner::drop_data() {
+  holds_unseen_ = false;
+  unseen_.reset();
+  problem_.reset();
+}
 
 void runner::load(const clgauge::row& row, const placement& where) {
   is_loaded_ = false;
   call_ = {};
   launched_kernels_.clear();
   row_ = row;
+  holds_unseen_ = has_prepared_again_ = false;
+  if (unseen_) unseen_->release_memory();
   if (!problem_ || !problem_->reuse_for(row)) {
-    problem_.reset();
+    drop_data();
     problem_ = declare(row);
     problem_->generate_inputs();
     problem_->compute_reference();
@@ -47,8 +81,13 @@ void runner::load(const clgauge::row& row, const placement& where) {
 
 void runner::open(const clgauge::row& row, const placement& where) {
   load(row, where);
-  const implementation_entry& implementation = *row.implementation;
-  call_ = implementation.prepare.at(row.operation->index_of(*row.type))(*problem_, *queue_, row_);
+  prepare(*problem_);
+}
+
+void runner::prepare(clgauge::problem& problem) {
+  const implementation_entry& implementation = *row_.implementation;
+  call_ = {};
+  call_ = implementation.prepare.at(row_.operation->index_of(*row_.type))(problem, *queue_, row_);
   wait();
   if (call_.before && !implementation.options.one_at_a_time) {
     throw std::logic_error("a call with a `before` step needs .one_at_a_time = true");
@@ -70,14 +109,14 @@ double runner::time_call() const {
 }
 
 void runner::reset() {
-  problem_->restore();
+  checked().restore();
   if (!call_.before) return;
   call_.before();
   wait();
 }
 
 void runner::preset_outputs(preset values) {
-  problem_->preset_outputs(values);
+  checked().preset_outputs(values);
   if (call_.poison) call_.poison();
   if (call_.before) call_.before();
   wait();
@@ -88,7 +127,8 @@ void runner::check_outputs() {
     call_.collect();
     wait();
   }
-  problem_->check_outputs();
+  simulator_reports::expect_none();
+  checked().check_outputs();
 }
 
 double runner::check_fresh_call() {
@@ -103,31 +143,87 @@ double runner::check_fresh_call() {
   return seconds;
 }
 
-bool runner::outputs_are_right() try {
-  problem_->check_outputs();
-  return true;
-} catch (const wrong_result&) {
-  return false;
+double runner::check_first_call() try { return check_fresh_call(); } catch (const wrong_result&) {
+  if (!problem_->fit_tolerances_to_data()) throw;
+  return check_fresh_call();
+}
+
+void runner::load_unseen_inputs() {
+  if (!unseen_ || !unseen_->reuse_for(row_)) {
+    unseen_.reset();
+    std::unique_ptr<clgauge::problem> other = declare(row_);
+    other->generate_inputs(scramble(~row_.seed));
+    // A case's reference kernel runs in the timed memory, unless it moves to another device.
+    other->share_memory_of(*problem_);
+    other->compute_reference();
+    unseen_ = std::move(other);
+  }
+  unseen_->share_memory_of(*problem_);
+  unseen_->copy_implementations_tolerances(*problem_);
+  holds_unseen_ = true;
+  change_guards(guard_values::low);
+}
+
+double runner::check_call_on_unseen_inputs() {
+  load_unseen_inputs();
+  if (!row_.implementation->options.prepares_from_inputs) {
+    try {
+      return check_fresh_call();
+    } catch (const wrong_result& error) {
+      const bool is_case = row_.operation->is_case();
+      if (outputs_are_right(*problem_)) {
+        throw wrong_result(fmt::format(
+            "on new inputs, the call gave its answer for the old ones, so it does not work that "
+            "answer out each time{}\n{}",
+            is_case ? ""
+                    : ". Read the inputs from begin(), buffer() or span(); or if the preparation "
+                      "has to convert them, set .prepares_from_inputs = true",
+            error.what()));
+      }
+      if (is_case) throw wrong_result(fmt::format("on a second set of inputs, {}", error.what()));
+    }
+  }
+  // An operation in C++ may derive values from its data, such as a key to search for, which the
+  // call has captured. So a wrong result counts only once the call is prepared for these data.
+  has_prepared_again_ = true;
+  unseen_->place(*row_.device, *row_.implementation->options.memory);
+  change_guards(guard_values::low);
+  prepare(*unseen_);
+  try {
+    return check_fresh_call();
+  } catch (const wrong_result& error) {
+    throw wrong_result(fmt::format("on a second set of inputs, {}", error.what()));
+  }
 }
 
 void runner::expect_work_in_call() {
   // A `before` step may set a flag or an accumulator to its first value, which can be the answer.
   if ((!call_.before && !call_.poison) || problem_->expects_uniform_outputs()) return;
   problem_->preset_outputs(preset::poison);
-  const bool was_wrong = !outputs_are_right();
+  const bool was_wrong = !outputs_are_right(*problem_);
   preset_outputs(preset::poison);
-  if (was_wrong && outputs_are_right()) {
+  if (was_wrong && outputs_are_right(*problem_)) {
     throw wrong_result(
         "the outputs are right before the call runs, so an untimed step does the work");
   }
   time_call();
 }
 
-void runner::verify(const clgauge::row& row, int calls, const std::function<void()>& after_call) {
+void runner::verify(const clgauge::row& row, int calls, const std::function<void()>& after_call,
+                    bool ends_on_unseen_inputs) {
+  constexpr std::array in_turn{guard_values::nan, guard_values::high, guard_values::low};
+  static_assert(in_turn.size() == usual_checked_calls);
   open(row);
-  for (int done = 0; done < calls; ++done) {
-    check_fresh_call();
+  check_first_call();
+  for (int done = 1; done < calls; ++done) {
     if (after_call) after_call();
+    change_guards(in_turn.at(done % in_turn.size()));
+    if (done + 1 == calls && ends_on_unseen_inputs && problem_->has_other_inputs()) {
+      check_inputs();
+      check_call_on_unseen_inputs();
+    } else {
+      check_fresh_call();
+    }
   }
   check_inputs();
   problem_->expect_meaningful_checks();
@@ -136,7 +232,7 @@ void runner::verify(const clgauge::row& row, int calls, const std::function<void
       where.device_side == &opencl_memory && row.device->checks_bounds()) {
     where.device_side = &unguarded_opencl_memory;
     open(row, where);
-    check_fresh_call();
+    check_first_call();
   }
 }
 
@@ -149,7 +245,7 @@ void runner::leave_out() {
   if (queue_ != nullptr) clFinish(queue_->get());
   command_watch::finish_other_queues();
   call_ = {};
-  if (!is_loaded_) problem_.reset();
+  if (!is_loaded_) drop_data();
 }
 
 model::row_error runner::give_up(const std::exception& error) {
@@ -161,14 +257,15 @@ model::row_error runner::give_up(const std::exception& error) {
   if (problem_ && !dump_folder_.empty() && status != model::status::left_out) {
     const std::filesystem::path folder = dump_folder_ / as_folder_name(row_.name());
     try {
-      problem_->dump(folder);
+      checked().dump(folder);
       message += "\ndata saved in " + shell_quote(folder.string());
     } catch (const std::exception& dump_error) {
       message += "\ndata not saved in full: " + describe(dump_error);
     }
   }
+  simulator_reports::take();
   call_ = {};
-  problem_.reset();
+  drop_data();
   return {status, message};
 }
 

@@ -10,6 +10,9 @@
 
 namespace clgauge {
 
+/// Enough for a checked call between each kind of guard values.
+inline constexpr int usual_checked_calls = 3;
+
 /// Calls and checks one row at a time. It keeps the last problem's data, reference and memory,
 /// which the next implementation of that problem reuses. Members throw wrong_result or the device's
 /// errors; `give_up` turns those into a row's status.
@@ -46,13 +49,35 @@ class runner {
   /// Poisons the outputs, calls once and checks them, so that no earlier result can pass. Returns
   /// the seconds of the call.
   double check_fresh_call();
-  void check_inputs() { problem_->check_inputs(); }
+  void check_inputs() { checked().check_inputs(); }
+
+  /// As `check_fresh_call`, for a row's first call: the problem may fit its tolerances to its data.
+  double check_first_call();
+
+  /// Checks that the guard zones are intact, and gives them other values.
+  void change_guards(guard_values values) { checked().change_guards(values); }
+
+  /// Puts inputs that no call has seen into the timed memory, between `low` guard zones, and checks
+  /// a fresh call on them, so that no remembered answer can pass. The problem must have other
+  /// inputs. Returns the seconds of the call. Those inputs stay in place until the next row is
+  /// loaded.
+  double check_call_on_unseen_inputs();
+
+  /// After that check: whether the call is still the one that was timed, and not prepared anew.
+  bool has_timed_call() const { return !has_prepared_again_; }
+
+  /// After that check: writes the row's first inputs, or the later ones, to the timed memory.
+  void upload_first_inputs() { problem_->upload(); }
+  void upload_later_inputs() { unseen_->upload(); }
 
   /// Throws if the untimed steps before a call already leave the right outputs.
   void expect_work_in_call();
 
-  /// Opens `row` and checks `calls` fresh calls and the inputs. `after_call` may report progress.
-  void verify(const clgauge::row& row, int calls, const std::function<void()>& after_call = {});
+  /// Opens `row` and checks `calls` fresh calls, each between other guard values, and the inputs.
+  /// `after_call` may report progress. With `ends_on_unseen_inputs`, the last of several calls gets
+  /// other inputs if the problem has any.
+  void verify(const clgauge::row& row, int calls, const std::function<void()>& after_call = {},
+              bool ends_on_unseen_inputs = false);
 
   const clgauge::row& row() const { return row_; }
   const clgauge::problem& problem() const { return *problem_; }
@@ -71,17 +96,28 @@ class runner {
  private:
   void load(const clgauge::row& row, const placement& where);
   void open(const clgauge::row& row, const placement& where);
-  bool outputs_are_right();
+  void prepare(clgauge::problem& problem);
+  void load_unseen_inputs();
+  void drop_data();
+
+  /// The problem whose data are in the timed memory.
+  clgauge::problem& checked() const { return holds_unseen_ ? *unseen_ : *problem_; }
 
   std::filesystem::path dump_folder_;
   clgauge::row row_;
   std::unique_ptr<clgauge::problem> problem_;
+  std::unique_ptr<clgauge::problem> unseen_;  ///< The same problem with other data, once needed.
   clgauge::call call_;
   std::vector<compute::kernel> launched_kernels_;
   compute::command_queue* queue_ = nullptr;
   void (*wait_)(compute::command_queue&) = nullptr;
   bool is_loaded_ = false;
   bool needs_reset_ = false;
+  bool holds_unseen_ = false;
+  bool has_prepared_again_ = false;
 };
+
+/// Whether the compiler or the driver has refused a configuration before running it.
+bool is_refused_configuration(const std::exception& error);
 
 }  // namespace clgauge

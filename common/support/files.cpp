@@ -67,6 +67,12 @@ std::string read_text_file(const fs::path& path, std::size_t max_bytes) {
   return text;
 }
 
+void expect_no_stream(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_other(path, ignored)) return;
+  throw file_error("read", path, "it is a pipe or a device, and has to be read more than once");
+}
+
 bool has_lost_its_reader(std::FILE* stream) {
   pollfd watched{fileno(stream), 0, 0};
   return poll(&watched, 1, 0) > 0 && (watched.revents & POLLERR) != 0;

@@ -12,6 +12,10 @@ namespace clgauge {
 /// unreadable, is not text or holds more than `max_bytes`.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
+/// Throws usage_error if the path is a pipe or a device. For a file that each worker reads anew,
+/// where the second reader would wait for ever.
+void expect_no_stream(const std::filesystem::path& path);
+
 /// Whether `stream` is a pipe whose reader has gone, as `head` does.
 bool has_lost_its_reader(std::FILE* stream);
 

@@ -64,7 +64,7 @@ int run_once(const options& options) {
     }
     console.print_row(results.back());
   }
-  console.print_end(results);
+  console.print_end(results, "");
   return exit_status(results, excused);
 }
 

@@ -69,7 +69,6 @@ std::vector<model::result> benchmark_rows(
   } catch (const worker::interrupted&) {
     worker::show_progress("");  // The rows that have finished are still reported.
   }
-  supervisor.stop_worker();
   return results;
 }
 
@@ -116,10 +115,18 @@ int run_supervised(const options& options, const std::vector<std::string>& words
         console.print_row(result);
         return out || !has_lost_its_reader(stdout);
       });
+  const bool has_verified =
+      std::ranges::contains(results, model::status::verified, &model::result::status);
+  const std::string skipped =
+      has_verified && worker::interrupt_signal() == 0
+          ? supervisor.ask({{"do", "skipped_checks"}}).value("skipped_checks", "")
+          : "";
+  if (!skipped.empty()) context["skipped_checks"] = skipped;
+  supervisor.stop_worker();
   const std::vector<model::result> left_out = suite.left_out_results();
   results.insert(results.begin(), left_out.begin(), left_out.end());
 
-  console.print_end(results);
+  console.print_end(results, skipped);
   if (library.format != "console") {
     print(stdout, document(library.format, context, results, library.shown_style));
   }

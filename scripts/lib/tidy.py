@@ -39,14 +39,15 @@ def flags_by_source(build: Path) -> dict[Path, Flags]:
     return found
 
 
-def embed_kernels(folder: Path) -> None:
+def embed_kernels(build: str, folder: Path) -> None:
     """Stands in for the build, which makes a header of each kernel file."""
+    making = ["cmake", "--build", build, "--target", "clgauge_embed"]
+    subprocess.run(making, check=True, stdout=subprocess.DEVNULL)
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.cl"]
     for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
         if (source := ROOT / name).is_file():
-            definitions = [f"-DSOURCE={source}", f"-DHEADER={folder / source.name}.hpp"]
-            script = ROOT / "cmake/embed_kernel.cmake"
-            subprocess.run(["cmake", *definitions, "-P", script], check=True)
+            header = f"{folder / source.name}.hpp"
+            subprocess.run([Path(build) / "clgauge_embed", source, header, "0"], check=True)
 
 
 def batches(files: list[Path], known: dict[Path, Flags]) -> dict[Flags, list[Path]]:
@@ -91,7 +92,7 @@ def main(build: str, *names: str) -> int:
     work = batches([Path(name).resolve() for name in names], flags_by_source(Path(build)))
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "1"))
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(jobs) as pool:
-        embed_kernels(Path(scratch))
+        embed_kernels(build, Path(scratch))
         largest_first = sorted(work, key=lambda flags: -len(work[flags]))
         results = list(pool.map(lambda key: check(work[key], key, Path(scratch)), largest_first))
     return 0 if all(results) else 1

@@ -17,6 +17,10 @@ struct test_case {
 
   /// Replaces the usual checks of the row. It throws wrong_result to fail the case.
   std::function<void(runner&, const clgauge::row&)> check{};
+
+  // As in `test_row`.
+  bool checks_unseen_inputs = false;
+  bool is_candidate = false;
 };
 
 struct device_test {

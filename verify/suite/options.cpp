@@ -34,7 +34,7 @@ std::optional<options> parse_options(const std::string& program,
   own.insert(own.end(),
              {{"strict", "", "Fail on third parties' known defects, and on cases that lack memory",
                [&](text) { chosen.is_strict = true; }},
-              {"calls", "COUNT", "Checked calls in each case (2)",
+              {"calls", "COUNT", "Checked calls in each case (3)",
                [&](text value) {
                  chosen.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
                }},

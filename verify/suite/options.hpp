@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/runner.hpp"
 #include "engine/suite_options.hpp"
 
 namespace clgauge::verify {
@@ -14,7 +15,7 @@ struct options {
   suite_options suite;
   std::vector<std::string> library_flags;  ///< GoogleTest's.
   bool is_strict = false;
-  int calls = 2;
+  int calls = usual_checked_calls;
   std::size_t max_size = std::numeric_limits<std::size_t>::max();
 };
 

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "suite/device_tests.hpp"
 #include "support/text.hpp"
@@ -13,6 +14,10 @@ namespace clgauge::verify {
 namespace {
 
 constexpr int max_failures_per_test = 5;
+
+constexpr const char* other_data_advice =
+    "\nThese data are tried since an input states no `range`. If the kernel is only meant for "
+    "some values, give it one, such as range = [-1, 1].";
 
 class supervised_test : public testing::Test {
  public:
@@ -68,8 +73,15 @@ bool supervised_tests::run() {
   testing::AddGlobalTestEnvironment(new environment(*this));
   const bool has_failed = RUN_ALL_TESTS() != 0;
   if (!supervisor_) return has_failed;
+  if (has_verified_a_case_ && worker::interrupt_signal() == 0) print_skipped_checks();
   for (const std::string& line : excused_.tally(excused_rows_)) std::puts(line.c_str());
   return has_failed;
+}
+
+void supervised_tests::print_skipped_checks() {
+  const std::string skipped =
+      supervisor_->ask({{"do", "skipped_checks"}}).value("skipped_checks", "");
+  if (!skipped.empty()) std::printf("Not checked here: %s\n", skipped.c_str());
 }
 
 void supervised_tests::run_test(std::size_t test, const std::string& gtest_name) try {
@@ -115,6 +127,7 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
   const std::vector<std::pair<std::string, std::string>> cases =
       supervisor_->ask({{"do", "cases"}, {"test", test}}).at("cases");
   std::map<std::string, std::string> first_case_by_excuse;
+  std::set<std::string> refused_tunings;
   std::string dropped;
   std::string why_none_ran = "no case is within the given sizes";
   std::string last_verified;
@@ -127,10 +140,13 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
     const std::string message = fmt::format("{}: {}", name, result.reason);
     if (result.status == model::status::verified) {
       ++verified;
-      last_verified = name;
+      if (!flags.contains("--input=") || last_verified.empty()) last_verified = name;
       has_listed_pass = has_listed_pass || excused_.reason_for(name + name_suffix);
     } else if (result.status == model::status::left_out) {
       why_none_ran = result.reason;
+      if (!result.refused_tuning.empty() && refused_tunings.insert(result.refused_tuning).second) {
+        std::printf("left out %s\n", message.c_str());
+      }
       if (result.lacks_memory) dropped += "left out " + message + "\n";
       // What an implementation does not support is news only to someone who asked for it.
       if (result.lacks_memory || !options_.suite.sizes.empty()) {
@@ -140,7 +156,9 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
       first_case_by_excuse.emplace(excuse, message);
       if (result.status == model::status::hung) break;  // Each further case might take as long.
     } else {
-      ADD_FAILURE() << message << "\nreproduce: " << reproducing_command(gtest_name, flags);
+      const bool has_other_data = !options_.suite.case_files.empty() && flags.contains("--input=");
+      ADD_FAILURE() << message << (has_other_data ? other_data_advice : "")
+                    << "\nreproduce: " << reproducing_command(gtest_name, flags);
       const bool is_lost =
           result.status == model::status::crashed || result.status == model::status::hung;
       if (is_lost || ++failures == max_failures_per_test) break;

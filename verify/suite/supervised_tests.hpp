@@ -25,6 +25,7 @@ class supervised_tests {
 
  private:
   void start_worker();
+  void print_skipped_checks();
   void run_test(std::size_t test, const std::string& gtest_name);
   void run_cases(std::size_t test, const std::string& gtest_name);
   case_result check(std::size_t test, std::size_t index);

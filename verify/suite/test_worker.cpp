@@ -6,6 +6,7 @@
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device_choice.hpp"
 #include "engine/feasibility.hpp"
+#include "engine/skipped_checks.hpp"
 #include "suite/device_tests.hpp"
 #include "support/errors.hpp"
 
@@ -31,6 +32,14 @@ std::string known_defect_behind(const row& row, const std::exception& error) {
   return "";
 }
 
+std::string tuning_of(const row& row) {
+  std::string text;
+  for (const axis_value& value : row.implementation_axes) {
+    text += (text.empty() ? "" : " ") + value.axis->name + "=" + value.text;
+  }
+  return text;
+}
+
 class test_service : public worker::service {
  public:
   explicit test_service(options chosen)
@@ -49,6 +58,7 @@ class test_service : public worker::service {
   }
 
   json answer(const json& request) override {
+    if (request.at("do") == "skipped_checks") return {{"skipped_checks", skipped_checks(*device_)}};
     open_test(request.at("test"));
     if (request.at("do") == "check") return check(cases_.at(request.at("case")));
     json names = json::array();
@@ -64,17 +74,33 @@ class test_service : public worker::service {
     runner_.emplace(options_.suite.dump_folder);  // Frees the last test's memory.
     room_ = capacity::of(*device_);
     cases_ = tests_.at(index).cases(*device_);
+    refusals_.clear();
     open_test_ = index;
   }
 
   case_result check(const test_case& each) try {
     const row& row = each.row;
+    if (const auto known = refusals_.find(tuning_of(row)); known != refusals_.end()) {
+      return known->second;
+    }
     const feasibility fit = feasibility_of(row, *declare(row), room_);
     if (!fit.why_not.empty()) return {model::status::left_out, fit.why_not, "", fit.lacks_memory};
-    each.check ? each.check(*runner_, row)
-               : runner_->verify(row, options_.calls, worker::report_progress);
+    each.check
+        ? each.check(*runner_, row)
+        : runner_->verify(row, options_.calls, worker::report_progress, each.checks_unseen_inputs);
     return {};
   } catch (const std::exception& error) {
+    if (each.is_candidate && is_refused_configuration(error) &&
+        dynamic_cast<const model::row_error*>(&error) == nullptr) {
+      runner_->leave_out();
+      const case_result refusal{model::status::left_out, describe(error), "", false,
+                                tuning_of(each.row)};
+      // What does not fit may fit at another shape, but a failed build would only fail again.
+      if (dynamic_cast<const compute::program_build_failure*>(&error) != nullptr) {
+        refusals_[refusal.refused_tuning] = refusal;
+      }
+      return refusal;
+    }
     const model::row_error ending = runner_->give_up(error);
     return {ending.status, ending.what(), known_defect_behind(each.row, error)};
   }
@@ -84,13 +110,14 @@ class test_service : public worker::service {
   std::optional<device> device_;
   std::optional<std::size_t> open_test_;
   std::vector<test_case> cases_;
+  std::map<std::string, case_result> refusals_;  ///< By their tuning.
   capacity room_;
   std::optional<runner> runner_;
 };
 
 }  // namespace
 
-CLGAUGE_DEFINE_JSON(case_result, status, reason, known_defect, lacks_memory)
+CLGAUGE_DEFINE_JSON(case_result, status, reason, known_defect, lacks_memory, refused_tuning)
 
 std::unique_ptr<worker::service> start_test_service(options chosen) try {
   return std::make_unique<test_service>(std::move(chosen));

@@ -1,10 +1,11 @@
 #pragma once
 
-// A test suite's two requests, where a test is named by its index in `device_tests`:
+// A test suite's requests, where a test is named by its index in `device_tests`:
 //
 //   {"do":"cases","test":T}             Answers {"cases":[[NAME, FLAGS]...]}: each case's row, and
 //                                       the flags that run it alone.
 //   {"do":"check","test":T,"case":C}    Answers a `case_result`.
+//   {"do":"skipped_checks"}             As in worker/protocol.hpp.
 
 #include <memory>
 
@@ -18,6 +19,9 @@ struct case_result {
   std::string reason{};
   std::string known_defect{};  ///< The cause, if a third party's known defect explains a failure.
   bool lacks_memory = false;   ///< Why it was left out.
+
+  /// If it was left out since a tuning that no flag asked for does not build or fit: that tuning.
+  std::string refused_tuning{};
 };
 
 CLGAUGE_DECLARE_JSON(case_result);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cases/reading/parts.hpp"
+#include "model/json.hpp"
 #include "support/quantities.hpp"
 
 namespace clgauge::cases {
@@ -10,10 +11,14 @@ namespace {
 
 constexpr std::int64_t case_format = 1;
 
-/// Letters, digits and `_.-` stay, so that a row's name needs no quoting.
+bool is_utf8(const std::string& text) { return json::parse(json_text(text)) == text; }
+
+/// Digits, `_.-` and the letters of any script stay. The rest has a meaning in a row's name or in a
+/// pattern for it.
 std::string as_row_name(std::string text) {
-  const auto is_unfit = [](unsigned char each) {
-    return each > 127 || (std::isalnum(each) == 0 && each != '.' && each != '-');
+  const auto is_unfit = [keeps_other_scripts = is_utf8(text)](unsigned char each) {
+    return each > 127 ? !keeps_other_scripts
+                      : std::isalnum(each) == 0 && each != '.' && each != '-';
   };
   std::ranges::replace_if(text, is_unfit, '_');
   return text;
@@ -132,7 +137,10 @@ bool read_command_or_recording(const entry& reference, description& read) {
       read.files.push_back(read.path.parent_path() / word.text);
     }
   } else if (const entry* recording = reference.find("recording")) {
-    reference.expect_keys({"recording"});
+    reference.expect_keys({"recording", "fault"});
+    if (const entry* fault = reference.find("fault")) {
+      read.fault = fmt::format("{}: {}", fault->origin, fault->as_text());
+    }
     recording->expect_keys({"device", "driver"});
     read.recording = {recording->at("device").as_text(), recording->at("driver").as_text()};
   } else if (reference.find("kernel") == nullptr) {
@@ -143,7 +151,7 @@ bool read_command_or_recording(const entry& reference, description& read) {
 }
 
 void expect_one_reference(const description& read) {
-  const bool is_computed = !read.reference_launches.empty() || !read.reference_command.empty();
+  const bool is_computed = read.computes_reference();
   for (const data_description& data : read.data) {
     if (!data.is_checked() || data.expected.has_value() != is_computed) continue;
     throw usage_error(fmt::format(

@@ -59,7 +59,8 @@ void refuse_contradictions(const entry& declaration, const data_description& dat
     if (has(key) && !has("image"))
       declaration.refuse(fmt::format("`{}` belongs to an `image`", key));
   }
-  for (const char* key : {"expected", "tolerance", "tolerance_elsewhere", "any_order"}) {
+  for (const char* key :
+       {"expected", "tolerance", "tolerance_elsewhere", "any_order", "same_order_as"}) {
     if (!has(key) || data.is_checked()) continue;
     declaration.refuse(
         fmt::format(R"({} has `{}`, so it needs role = "output" or "inout")", data.name, key));
@@ -70,7 +71,8 @@ void refuse_contradictions(const entry& declaration, const data_description& dat
 data_description declared_by(const entry& declaration, const scope& names, description& read) {
   expect_identifier(declaration);
   declaration.expect_keys({"type", "size", "image", "format", "channels", "role", "file", "fill",
-                           "range", "expected", "tolerance", "tolerance_elsewhere", "any_order"});
+                           "range", "expected", "tolerance", "tolerance_elsewhere", "any_order",
+                           "same_order_as"});
   if (names.has(declaration.key))
     declaration.refuse(declaration.key + " is a name in [shape] or [tune] already");
   data_description data{declaration.key, declaration.origin};
@@ -102,7 +104,30 @@ std::optional<tolerance_description> tolerance_from(const entry* bounds, const s
   return tolerance_description{bound("absolute"), bound("relative")};
 }
 
+std::size_t order_giver_named(const entry& name, const entry& table, const description& read) {
+  const auto giver = std::ranges::find(read.data, name.as_text(), &data_description::name);
+  if (giver != read.data.end() && table.at(giver->name).truth_or("any_order", false) &&
+      table.at(giver->name).find("same_order_as") == nullptr) {
+    return static_cast<std::size_t>(giver - read.data.begin());
+  }
+  name.refuse(fmt::format(
+      "`same_order_as` names another output that has any_order = true and no `same_order_as` of "
+      "its own, and {} is none",
+      name.text));
+}
+
 }  // namespace
+
+std::vector<formula> data_description::formulas() const {
+  std::vector<formula> all = extents;
+  for (const auto& values : {fill, range}) {
+    for (const auto& [field, lanes] : values.value_or(literal()).fields) all.append_range(lanes);
+  }
+  for (const auto& bounds : {tolerance, tolerance_elsewhere}) {
+    if (bounds) all.insert(all.end(), {bounds->absolute, bounds->relative});
+  }
+  return all;
+}
 
 void read_data(const entry& table, scope& names, description& read) {
   for (const entry& declaration : table.as_table()) {
@@ -118,6 +143,10 @@ void read_data(const entry& table, scope& names, description& read) {
       data.range = names.literal_of(*range, data.type);
     data.tolerance = tolerance_from(declaration.find("tolerance"), names);
     data.tolerance_elsewhere = tolerance_from(declaration.find("tolerance_elsewhere"), names);
+    if (const entry* giver = declaration.find("same_order_as")) {
+      data.same_order_as = order_giver_named(*giver, table, read);
+      data.is_in_any_order = true;
+    }
     // Poison would replace the data that it is given, as a histogram is given zeros.
     if (data.role == data_role::output && data.has_given_data()) data.role = data_role::inout;
   }

@@ -3,8 +3,7 @@
 #include <set>
 
 #include "cases/reading/parts.hpp"
-#include "engine/includes.hpp"
-#include "support/files.hpp"
+#include "engine/source_units.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::cases {
@@ -13,36 +12,24 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Appends the unit that joins `sources`.
-void add_unit(const entry& sources, std::string options, const fs::path& folder,
-              program_source& program, description& read) {
-  std::vector<fs::path> include_folders = take_include_folders(options);
-  for (fs::path& each : include_folders) each = folder / each;
-  include_folders.push_back(folder);
-  const auto find = [&](const fs::path& includer, const std::string& name) {
-    std::optional<source_file> found = find_on_disk({includer.parent_path()}, name);
-    if (!found) found = find_on_disk(include_folders, name);
+void read_unit(const entry& sources, const std::string& options, const fs::path& folder,
+               program_source& program, description& read) {
+  const auto read_header = [&](const fs::path& path) {
+    std::optional<source_file> found = read_if_present(path);
     if (found) read.files.push_back(found->path);
     return found;
   };
-  program_source::unit& unit = program.units.emplace_back(program_source::unit{"", options});
-  bool has_open_includes = false;
+  include_search search{folder, {}, split_include_options(options), read_header};
+  search.options.folders.emplace_back(".");
   if (sources.as_list().empty()) sources.refuse("`source` names no file");
-  for (const entry& source : sources.as_list()) {
-    const fs::path path = read.files.emplace_back(folder / source.as_text());
-    try {
-      const inlined_source inlined =
-          inline_includes({path, read_text_file(path, max_source_bytes)}, find, folder);
-      unit.text += inlined.text;
-      has_open_includes = has_open_includes || inlined.has_open_includes;
-    } catch (const usage_error& error) {
-      source.refuse(error.what());
+  for (const entry& source : sources.as_list()) read.files.push_back(folder / source.as_text());
+  try {
+    for (const entry& source : sources.as_list()) {
+      search.sources.push_back({source.text, read_source(folder / source.text)});
     }
-  }
-  if (!has_open_includes) return;
-  program.has_open_includes = true;
-  for (const fs::path& each : include_folders) {
-    const std::string whole = fs::absolute(each / ".").lexically_normal().string();
-    unit.options += whole.find(' ') == std::string::npos ? " -I " + whole : " -I \"" + whole + '"';
+    add_unit(std::move(search), program);
+  } catch (const usage_error& error) {
+    sources.refuse(error.what());
   }
 }
 
@@ -53,11 +40,11 @@ program_source program_from(const entry& launch, const entry& root, const fs::pa
   };
   const entry& sources = holder_of("source")->at("source");
   program_source program{{}, holder_of("link_options")->text_or("link_options", "")};
-  add_unit(sources, holder_of("options")->text_or("options", ""), folder, program, read);
+  read_unit(sources, holder_of("options")->text_or("options", ""), folder, program, read);
   program.file_name = sources.as_list().back().text;
   for (const entry& unit : holder_of("link")->list_at("link")) {
     unit.expect_keys({"source", "options"});
-    add_unit(unit.at("source"), unit.text_or("options", ""), folder, program, read);
+    read_unit(unit.at("source"), unit.text_or("options", ""), folder, program, read);
   }
   return program;
 }
@@ -79,12 +66,14 @@ define define_from(const entry& definition, const scope& names) {
 std::string words_of(const launch_description& launch) {
   std::string text = " ";
   for (const program_source::unit& unit : launch.program.units)
-    text += unit.text + unit.options + " ";
+    text += all_text_of(unit) + unit.options + " ";
   for (const define& each : launch.defines) {
     if (const auto* value = std::get_if<std::string>(&each.value)) text += *value + " ";
   }
-  std::ranges::replace_if(
-      text, [](unsigned char each) { return std::isalnum(each) == 0 && each != '_'; }, ' ');
+  const auto separates_words = [](unsigned char each) {
+    return each < 128 && std::isalnum(each) == 0 && each != '_';
+  };
+  std::ranges::replace_if(text, separates_words, ' ');
   return text;
 }
 
@@ -115,7 +104,7 @@ std::vector<formula> per_dimension(const entry& launch, const char* key, const s
 
 bool may_mention(const launch_description& launch, const std::string& word) {
   const auto pastes_words = [](const program_source::unit& unit) {
-    return unit.text.find("##") != std::string::npos;
+    return all_text_of(unit).find("##") != std::string::npos;
   };
   return launch.program.has_open_includes ||
          std::ranges::any_of(launch.program.units, pastes_words) ||

@@ -13,6 +13,29 @@ namespace {
 
 constexpr std::size_t max_case_bytes = 4 << 20;
 
+/// toml++ limits how deep brackets nest, but not dotted keys, and a deep one overflows the stack.
+void expect_shallow_keys(std::string_view text, const std::string& file) {
+  constexpr int most_parts = 32;
+  std::size_t line = 1;
+  int parts = 1;
+  char awaited = 0;  // The end of a string or a comment.
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\n') {
+      ++line, parts = 1, awaited = 0;
+    } else if (awaited != 0) {
+      if (letter == awaited) awaited = 0;
+      if (awaited == '"' && letter == '\\' && text.substr(at + 1, 1) != "\n") ++at;
+    } else if (letter == '"' || letter == '\'' || letter == '#') {
+      awaited = letter == '#' ? '\n' : letter;
+    } else if (letter == ',' || letter == '=') {
+      parts = 1;
+    } else if (letter == '.' && text.substr(at + 1, 1) != "." && ++parts > most_parts) {
+      throw usage_error(fmt::format("{}:{}: a key may have {} parts", file, line, most_parts));
+    }
+  }
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): toml++ limits the depth.
 entry convert(const toml::node& node, const std::string& key, const std::string& file) {
   entry converted{.key = key,
@@ -49,7 +72,10 @@ entry convert(const toml::node& node, const std::string& key, const std::string&
 }  // namespace
 
 entry read_toml(const std::filesystem::path& path) try {
-  return convert(toml::parse(read_text_file(path, max_case_bytes)), "", path.string());
+  expect_no_stream(path);
+  const std::string text = read_text_file(path, max_case_bytes);
+  expect_shallow_keys(text, path.string());
+  return convert(toml::parse(text), "", path.string());
 } catch (const toml::parse_error& error) {
   throw usage_error(
       fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));

@@ -66,6 +66,10 @@ struct implementation_options {
   /// Conditions on its own and the operation's integer axes, such as "tile * tile <= 1024". A row
   /// that breaks one is left out.
   std::vector<std::string> where{};
+
+  /// Its untimed preparation copies or converts the inputs, so it must prepare again for others.
+  /// Without this, a call that still gives the old answer on new inputs fails its row.
+  bool prepares_from_inputs = false;
 };
 
 /// The shorthand of CLGAUGE_IMPLEMENTATION, for options that are not given: `std` runs on the host,

@@ -132,6 +132,7 @@ class kernel {
   void expect_kind(std::size_t index, parameter_kind given) const;
   void expect_value_fits(std::size_t index, std::size_t size, number_kind kind) const;
   void expect_local_memory_fits() const;
+  void expect_images_used_one_way() const;
   void set_memory(std::size_t index, cl_mem memory);
   void set_sampler(std::size_t index, cl_sampler sampler);
   void set_local_memory(std::size_t index, std::size_t bytes);
@@ -146,6 +147,7 @@ class kernel {
   bool resolves_typedefs_ = true;
   std::vector<argument_kind> last_kinds_;
   std::vector<std::shared_ptr<void>> objects_;  ///< OpenCL does not keep arguments alive.
+  std::map<std::size_t, cl_mem> images_;        ///< By the index of their argument.
   std::vector<std::size_t> offset_;
   std::vector<std::size_t> global_;
   std::vector<std::size_t> local_;

@@ -7,7 +7,7 @@ namespace clgauge {
 
 /// A file that an embedded kernel includes, directly or not.
 struct included_source {
-  std::string_view path;  ///< From the kernel's folder, or from the include folder that has it.
+  std::string_view path;  ///< Where it was when it was embedded.
   std::string_view text;
 };
 
@@ -17,6 +17,10 @@ struct kernel_source {
   std::string_view file_name;
   std::string_view text;
   std::span<const included_source> includes{};
+
+  // Where the kernel was, and the folders in which its headers were looked for.
+  std::string_view folder{};
+  std::span<const std::string_view> include_folders{};
 };
 
 /// The headers of a user's kernels call this, so that `--kernel_dir` can tell them from ours.

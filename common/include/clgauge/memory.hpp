@@ -6,10 +6,20 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "clgauge/device.hpp"
 
 namespace clgauge {
+
+/// What guard zones hold. No one kind shows every stray access: `fmax` ignores NaN, and a product
+/// leaves it as it was. So the checked calls of a row see the first three in turn.
+enum class guard_values {
+  nan,
+  high,
+  low,
+  for_reference,  ///< None of the others, or a kernel and its reference could read alike and agree.
+};
 
 /// The memory of one argument while it is timed: a guard zone, the elements, and another guard
 /// zone. Offsets count from the start of the first guard zone. Every member waits for its work.
@@ -37,6 +47,13 @@ class block {
   compute::buffer buffer;         ///< The elements alone; null outside OpenCL memory.
   compute::image_object image;    ///< In place of `buffer`, if the elements are pixels.
   const std::size_t serial = ++made;
+
+  /// What was last written to the two guard zones.
+  std::vector<std::byte> guard_before;
+  std::vector<std::byte> guard_after;
+
+  /// The argument whose data it holds. Two problems may share a block, and take turns.
+  const void* filled_by = nullptr;
 
  private:
   static inline std::size_t made = 0;

@@ -20,6 +20,9 @@ class scalar_argument : public argument {
   footprint measure(const placement& /*where*/) const override { return {.is_output = true}; }
   void generate(const data_source& /*data*/) override {}
   void place(device& /*device*/, const placement& /*where*/) override { location_ = own_; }
+  void share_memory_of(argument& owner) override {
+    location_ = static_cast<scalar_argument&>(owner).location_;
+  }
   void end_reference() override {
     expected_.assign(reference_value_, reference_value_ + type_.size);
   }
@@ -27,6 +30,7 @@ class scalar_argument : public argument {
   void preset_output(preset values) override;
   void check_output() override;
   void dump(const std::filesystem::path& stem) override;
+  void describe(model::array_info& info) const override;
 
   std::byte* own_;
   std::byte* location_;

@@ -192,9 +192,11 @@ std::string console::counts(const std::vector<model::result>& results) const {
   return line + "\n" + failed_names;
 }
 
-void console::print_end(const std::vector<model::result>& results) const {
+void console::print_end(const std::vector<model::result>& results,
+                        const std::string& skipped_checks) const {
   if (shows_table_)
     print(stdout, summary(results, options_.summarizes_all_sizes) + counts(results));
+  if (!skipped_checks.empty()) print(stream_, "Not checked here: " + skipped_checks + "\n");
   std::vector<std::string> failed;
   for (const model::result& result : results) {
     if (result.has_failed()) failed.push_back(result.row.name + name_suffix);

@@ -18,7 +18,8 @@ class console {
 
   void print_start(const model::peaks& peaks) const;
   void print_row(const model::result& result);
-  void print_end(const std::vector<model::result>& results) const;
+  void print_end(const std::vector<model::result>& results,
+                 const std::string& skipped_checks) const;
 
  private:
   std::string failure_lines(const model::result& result) const;

@@ -66,8 +66,10 @@ class row_fixture : public benchmark::Fixture {
   }
 
  private:
-  /// A call that takes this long is not changed by what the poisoning leaves in the caches.
+  /// A call that takes this long is not changed by what the poisoning leaves in the caches. But a
+  /// call on unseen inputs cannot be a repetition, since other data may take another time.
   bool is_before_last_long_call() const {
+    if (runner_.problem().has_other_inputs()) return false;
     const model::sample& last = samples_.back();
     return std::ssize(samples_) + 1 == settings_.repetitions && last.calls == 1 &&
            last.seconds > 0.02;

@@ -38,6 +38,7 @@ json context_of(const options& options, const compute::device& device) {
                {"benchmark_version", CLGAUGE_BENCHMARK_VERSION},
                {"boost_version", fmt::format("{}.{}.{}", BOOST_VERSION / 100000,
                                              BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100)}};
+  if (const std::string board = board_of(device); !board.empty()) context["board"] = board;
   for (const auto& [library, release] : peer_versions()) context[library + "_version"] = release;
   if (const tuning_file& fitted = tuning_file::current(); !fitted.path.empty()) {
     if (fitted.device != device.name()) {

@@ -15,6 +15,7 @@ class plan {
 
   const worker::hello& hello() const { return hello_; }
   device& chosen_device() { return device_; }
+  const capacity& room() const { return room_; }
 
   /// The row that `description` names, whether it was planned or not. Throws model::row_error if it
   /// must be left out.

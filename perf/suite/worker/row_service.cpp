@@ -1,5 +1,7 @@
 #include "suite/worker/row_service.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -9,6 +11,8 @@
 #include "engine/device_choice.hpp"
 #include "engine/kernel_info.hpp"
 #include "engine/measurement.hpp"
+#include "engine/skipped_checks.hpp"
+#include "engine/test_rows.hpp"
 #include "suite/worker/fixture.hpp"
 #include "suite/worker/late_compile_watch.hpp"
 #include "suite/worker/peaks.hpp"
@@ -24,19 +28,6 @@ namespace {
 json after_row(json answer) {
   if (!command_watch::unseen_function().empty()) answer["replace_worker"] = true;
   return answer;
-}
-
-/// Whether the driver has refused a configuration before running it.
-bool is_infeasible(const std::exception& error) {
-  if (const auto* own = dynamic_cast<const model::row_error*>(&error)) {
-    return own->status == model::status::left_out;
-  }
-  const auto* opencl = dynamic_cast<const compute::opencl_error*>(&error);
-  if (opencl == nullptr) return dynamic_cast<const does_not_fit*>(&error) != nullptr;
-  constexpr std::array refusals{CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE,
-                                CL_LINK_PROGRAM_FAILURE, CL_INVALID_WORK_GROUP_SIZE,
-                                CL_INVALID_WORK_ITEM_SIZE};
-  return std::ranges::count(refusals, opencl->error_code()) > 0;
 }
 
 class row_service : public worker::service {
@@ -61,16 +52,19 @@ class row_service : public worker::service {
     if (verb == "load") return load(request);
     if (verb == "compile") return compile(request);
     if (verb == "reopen") return reopen(request);
+    if (verb == "verify") return verify(request);
+    if (verb == "idle_names") return idle_names(request);
+    if (verb == "skipped_checks") return {{verb, skipped_checks(plan_->chosen_device())}};
     if (!open_row_) throw std::logic_error("no row is open");
     if (verb == "time") return time(request);
     if (verb != "close")
       throw std::invalid_argument("this suite does not know the request " + verb);
-    open_row_->verify();
+    open_row_->verify(!options_.serves_tuner && request.value("checks_unseen_inputs", true));
     open_row_.reset();
     return after_row(json::object());
   } catch (const std::exception& error) {
     open_row_.reset();
-    if (!options_.serves_tuner || !is_infeasible(error)) throw runner_.give_up(error);
+    if (!options_.serves_tuner || !is_refused_configuration(error)) throw runner_.give_up(error);
     runner_.leave_out();
     throw model::row_error(model::status::left_out, describe(error));
   }
@@ -92,6 +86,7 @@ class row_service : public worker::service {
 
   json facts_of_open_row() {
     return {{"bytes", runner_.problem().bytes()},
+            {"arrays", runner_.problem().describe_arguments()},
             {"source_hash", source_hash(plan_->chosen_device(), runner_.launched_kernels())}};
   }
 
@@ -141,6 +136,32 @@ class row_service : public worker::service {
     open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache,
                       /*has_checked=*/true);
     return json::object();
+  }
+
+  json verify(const json& request) {
+    open_row_.reset();
+    cases::shared_reference::current() = {};  // It is that of the timed shape.
+    const row chosen = plan_->row_for(request.at("description"));
+    for (const test_row& each : test_rows_of_configuration(chosen, options_.suite)) {
+      worker::report_progress();
+      if (!feasibility_of(each.row, *declare(each.row), plan_->room()).why_not.empty()) continue;
+      try {
+        runner_.verify(each.row, usual_checked_calls, worker::report_progress,
+                       each.checks_unseen_inputs);
+      } catch (const std::exception& error) {
+        const model::row_error ending = runner_.give_up(error);
+        if (ending.status == model::status::left_out) continue;
+        throw model::row_error(ending.status,
+                               fmt::format("{}: {}", each.row.name(), ending.what()));
+      }
+    }
+    return json::object();
+  }
+
+  json idle_names(const json& request) {
+    const row chosen = plan_->row_for(request.at("description"));
+    const auto& find = chosen.implementation->idle_tuning;
+    return {{"names", find ? find(chosen) : std::vector<std::string>()}};
   }
 
   json time(const json& request) {

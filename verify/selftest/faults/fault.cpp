@@ -38,7 +38,11 @@ const std::initializer_list<std::pair<std::string_view, fault>> names{
     {"hang_at_start", fault::hang_at_start},
     {"no_platform", fault::no_platform},
     {"swap_device", fault::swap_device},
-    {"chatter", fault::chatter}};
+    {"chatter", fault::chatter},
+    {"drop_overruns", fault::drop_overruns},
+    {"no_icd", fault::no_icd},
+    {"amd_board", fault::amd_board},
+    {"refuse_local_memory", fault::refuse_local_memory}};
 
 /// If set, the first process that a fault strikes writes its id there, and later ones are spared.
 const char* const marker = std::getenv("CLGAUGE_FAULT_MARKER");

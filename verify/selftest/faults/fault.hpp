@@ -34,6 +34,10 @@ enum class fault {
   no_platform,
   swap_device,
   chatter,
+  drop_overruns,
+  no_icd,
+  amd_board,
+  refuse_local_memory,
 };
 
 bool is_chosen(fault candidate);

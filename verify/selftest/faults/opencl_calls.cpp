@@ -6,9 +6,11 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #include "fault.hpp"
 #include "slowdown.hpp"
@@ -20,8 +22,10 @@
     return next;                                                                    \
   }()
 
+using clgauge::faults::chosen_number;
 using clgauge::faults::fault;
 using clgauge::faults::has_struck;
+using clgauge::faults::is_chosen;
 using clgauge::faults::slowdown;
 using clgauge::faults::strikes;
 
@@ -57,6 +61,16 @@ void flip_bit(cl_command_queue queue, cl_mem buffer, size_t offset) {
   DRIVER(clEnqueueWriteBuffer)(queue, buffer, CL_TRUE, offset, 1, &byte, 0, nullptr, nullptr);
 }
 
+cl_int answer_with(const std::string& text, size_t room, void* value, size_t* size) {
+  if (size != nullptr) *size = text.size() + 1;
+  if (value != nullptr) std::snprintf(static_cast<char*>(value), room, "%s", text.c_str());
+  return CL_SUCCESS;
+}
+
+/// The parent of the latest sub-buffer, and where in it that one ends.
+cl_mem latest_parent = nullptr;
+size_t latest_end = 0;
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -73,8 +87,44 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count)
   return CL_PLATFORM_NOT_FOUND_KHR;
 }
 
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t room, void* value,
+                         size_t* size) {
+  if (what == CL_PLATFORM_EXTENSIONS && is_chosen(fault::no_icd)) {
+    return answer_with("", room, value, size);
+  }
+  if (what == CL_PLATFORM_NAME && is_chosen(fault::amd_board)) {
+    return answer_with("AMD Accelerated Parallel Processing", room, value, size);
+  }
+  return DRIVER(clGetPlatformInfo)(platform, what, room, value, size);
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void* region, cl_int* status) {
+  if (is_chosen(fault::drop_overruns)) {
+    if (latest_parent != nullptr) clReleaseMemObject(latest_parent);
+    clRetainMemObject(latest_parent = parent);
+    const auto& [origin, size] = *static_cast<const cl_buffer_region*>(region);
+    latest_end = origin + size;
+  }
+  return DRIVER(clCreateSubBuffer)(parent, flags, type, region, status);
+}
+
+// What NVIDIA's compiler says of a kernel with too much local memory.
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info what,
+                             size_t room, void* value, size_t* size) {
+  if (what == CL_PROGRAM_BUILD_LOG && has_struck(fault::refuse_local_memory)) {
+    return answer_with("ptxas error   : Entry function 'k' uses too much shared data", room, value,
+                       size);
+  }
+  return DRIVER(clGetProgramBuildInfo)(program, device, what, room, value, size);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* value,
                        size_t* size) {
+  if (what == CL_DEVICE_BOARD_NAME_AMD && is_chosen(fault::amd_board)) {
+    return answer_with("Board " + std::to_string(static_cast<int>(chosen_number())), room, value,
+                       size);
+  }
   const cl_int status = DRIVER(clGetDeviceInfo)(device, what, room, value, size);
   if (what == CL_DEVICE_NAME && value != nullptr && strikes(fault::swap_device)) {
     std::snprintf(static_cast<char*>(value), room, "%d", getpid());
@@ -93,7 +143,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
                                      const size_t* lengths, cl_int* status) {
-  if (!strikes(fault::fail_build)) {
+  if (!strikes(fault::fail_build) && !strikes(fault::refuse_local_memory)) {
     return DRIVER(clCreateProgramWithSource)(context, count, texts, lengths, status);
   }
   const char* broken = "kernel void broken(global int* x) { *x = planted_build_fault; }\n";
@@ -116,8 +166,19 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return DRIVER(clEnqueueMarkerWithWaitList)(queue, count, after, event);
   }
   const slowdown timed;
-  return DRIVER(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, count,
-                                        after, event);
+  const auto launch = [&] {
+    return DRIVER(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, count,
+                                          after, event);
+  };
+  if (latest_parent == nullptr) return launch();
+  // Undoes what the kernel writes just behind the latest sub-buffer.
+  std::array<char, 256> behind{};
+  DRIVER(clEnqueueReadBuffer)(queue, latest_parent, CL_TRUE, latest_end, behind.size(),
+                              behind.data(), 0, nullptr, nullptr);
+  const cl_int status = launch();
+  DRIVER(clEnqueueWriteBuffer)(queue, latest_parent, CL_TRUE, latest_end, behind.size(),
+                               behind.data(), 0, nullptr, nullptr);
+  return status;
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,

@@ -50,6 +50,36 @@ CLGAUGE_IMPLEMENTATION(copy_within, zeros, .memory = host) {
   return each(op, [](T) { return T{0}; });
 }
 
+/// Works out its answer once, and copies it in later calls.
+CLGAUGE_IMPLEMENTATION(copy_within, remembers, .memory = host) {
+  return [&op, kept = std::vector<T>()]() mutable {
+    if (kept.empty()) kept.assign_range(op.x.span());
+    std::ranges::copy(kept, op.y.data());
+  };
+}
+CLGAUGE_IMPLEMENTATION(copy_within, prepared, .memory = host, .prepares_from_inputs = true) {
+  return [&op, kept = std::vector(std::from_range, op.x.span())] {
+    std::ranges::copy(kept, op.y.data());
+  };
+}
+
+/// Its implementations capture a value that the operation derives from its data.
+template <class T>
+struct minus_first {
+  T first{};
+  input<T> x;
+  output<T> y;
+
+  void reference() {
+    first = x.host.empty() ? 0 : x.host[0];
+    std::ranges::transform(x.host, y.expected.begin(), [this](T value) { return value - first; });
+  }
+};
+CLGAUGE_OPERATION(minus_first, float);
+CLGAUGE_IMPLEMENTATION(minus_first, right, .memory = host) {
+  return each(op, [first = op.first](T value) { return value - first; });
+}
+
 /// Under its tolerance, the complement of an expected value would pass for it.
 template <class T>
 struct mostly_zeros {

@@ -1,5 +1,6 @@
 """Mistakes in a case file, and files as people save them."""
 
+import os
 from pathlib import Path
 
 import numpy
@@ -154,3 +155,39 @@ def test_data_of_another_type_need_a_cast():
     floats = '{ type = "float", size = "n", range = [0, 1e-40] }'
     assert "x, whose elements are float" in failure(write_twice(X, floats))
     verified(write_twice(X, floats, '["x",', '[{ data = "x", cast = true },'))
+
+
+def test_a_key_of_endless_parts_is_refused():
+    Path("deep.toml").write_text("format = 1\n" + '"a,".' * 500_000 + "a = 1")
+    assert "deep.toml:2: a key may have 32 parts" in refusal("deep.toml")
+    verified(write_twice(SOURCE, SOURCE + f'description = "{"a." * 99}" # {"b." * 99}\n'))
+
+
+@pytest.mark.parametrize("name", ["twice.cl", "twice.toml"])
+def test_a_pipe_in_place_of_a_file_is_refused(name):
+    case = write_twice()
+    Path(name).unlink()
+    os.mkfifo(name)
+    assert "it is a pipe or a device" in refusal(case)
+
+
+def test_names_in_any_script():
+    Path("twice.cl").write_text(TWICE_CL.replace("added", "größe").replace("y", "höhe"))
+    for name in ("模糊", "锐化"):
+        Path(f"{name}.toml").write_text(TWICE.replace('"added"', '"größe"'))
+    assert list(verified(".")) == ["模糊/added/n:100", "锐化/added/n:100"]
+    assert run("verify_suite", "--case=.", "--n=8", "--gtest_filter=锐化.*").status == 0
+    Path("new.toml").write_text(run("perf_suite", "--new_case=twice.cl").stdout)
+    assert list(verified("new.toml", "--n=64")) == ["new/größe/n:64"]
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        ('size = "n"', "names another output that has any_order = true"),
+        ("size = 7, any_order = true", "y has 100 elements and z has 7"),
+    ],
+)
+def test_an_order_that_cannot_be_shared(other, cause):
+    outputs = f'"output", same_order_as = "z" }}\nz = {{ type = "int", role = "output", {other} }}'
+    assert cause in refusal(write_twice('"output" }', outputs))

@@ -51,6 +51,7 @@ def test_an_implementations_tolerance_is_its_own():
 def test_no_check_passes_without_the_work():
     causes = {
         "copy_within/keeps_nothing": "keep() belongs in reference()",
+        "copy_within/remembers": "gave its answer for the old ones",
         "mostly_zeros/writes_one": "999 of 1000 elements differ",
         "all_nan/does_nothing": "(never written)",
         "nudge/does_nothing": "so wide that the unchanged input would pass",
@@ -68,6 +69,17 @@ def test_what_is_right_passes():
     rows = "^(all_nan|near_any_order|compact|per_group)/right/"
     result = planted(rows, "--types=all", "--sizes=1000,20000")
     assert result.status == 0 and "Rows: 14 verified" in result.stdout, result.output
+
+
+def test_a_call_may_be_prepared_from_its_data():
+    result = planted("^(copy_within/prepared|minus_first/right)/")
+    assert result.status == 0 and "Rows: 2 verified" in result.stdout, result.output
+
+
+def test_the_tests_also_find_a_remembered_answer():
+    flags = ["--gtest_filter=copy_within.remembers_float32", "--sizes=100"]
+    result = run("planted_verify", *flags)
+    assert result.status == 1 and ".prepares_from_inputs = true" in result.stdout
 
 
 @pytest.mark.parametrize("typed", ["NaNs", "nans"])

@@ -14,6 +14,10 @@
 
 namespace clgauge {
 
+namespace model {
+struct array_info;
+}
+
 /// A result differs from the reference's, or something was written that must not be.
 struct wrong_result : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -26,6 +30,7 @@ struct tolerance {
   double absolute = 0;
   double relative = 0;
 
+  bool operator==(const tolerance&) const = default;
   bool is_exact() const { return absolute == 0 && relative == 0; }
   double around(double magnitude) const { return absolute + relative * magnitude; }
   bool accepts(const element_type& type, const std::byte* got, const std::byte* expected) const;
@@ -87,6 +92,17 @@ class argument {
   virtual void generate(const data_source& data) = 0;
   virtual void place(device& device, const placement& where) = 0;
 
+  /// Takes the place of `owner`, the same argument of a problem with other data: the calls that
+  /// were prepared for that one then work on this one's data. `release_memory` ends that.
+  virtual void share_memory_of(argument& owner) = 0;
+  virtual void release_memory() {}
+
+  /// Writes the initial data to the timed memory again.
+  virtual void upload() {}
+
+  /// Throws wrong_result if the guard zones have lost their present values.
+  virtual void change_guards(guard_values /*values*/) {}
+
   /// What is expected is settled from here on.
   virtual void end_reference() {}
 
@@ -104,9 +120,10 @@ class argument {
   virtual void check_input() {}
 
   virtual void dump(const std::filesystem::path& stem) = 0;
+  virtual void describe(model::array_info& info) const = 0;
 
-  /// Why the tolerance would let a call pass that does none of the work, or "".
-  std::string why_tolerance_is_too_wide() const;
+  /// The tolerance that results report.
+  virtual clgauge::tolerance stated_tolerance() const { return tolerance; }
 
   clgauge::tolerance tolerance_from_reference_;
 };

@@ -60,10 +60,17 @@ class array_argument : public argument {
   std::span<const std::byte> all_initial() const;
   std::span<std::byte> all_expected() const;
 
+  /// Reads all elements of the timed memory.
+  void download(std::span<std::byte> elements) const;
+
  private:
   footprint measure(const placement& where) const override;
   void generate(const data_source& data) override;
   void place(device& device, const placement& where) override;
+  void share_memory_of(argument& owner) override;
+  void release_memory() override;
+  void upload() override;
+  void change_guards(guard_values values) override;
   void end_reference() override;
   std::span<const std::byte> expected_bytes() const override;
   std::span<const std::byte> initial_bytes() const override;
@@ -72,6 +79,7 @@ class array_argument : public argument {
   void check_output() override;
   void check_input() override;
   void dump(const std::filesystem::path& stem) override;
+  void describe(model::array_info& info) const override;
 
   bool has_initial_data() const { return role_ != role::output && role_ != role::scratch; }
   bool is_checked() const { return role_ == role::output || role_ == role::inout; }
@@ -84,6 +92,7 @@ class array_argument : public argument {
   void expect_in_reference(const char* function) const;
   void expect_unchanged(const char* fault);
   void expect_intact_guards();
+  void set_guards(guard_values values);
 
   role role_;
   std::optional<image_layout> image_;
@@ -96,8 +105,8 @@ class array_argument : public argument {
   host_bytes expected_;
   device* device_ = nullptr;
   const memory_space* space_ = nullptr;
-  std::unique_ptr<block> timed_;
-  std::unique_ptr<block> pristine_;  ///< Restores an in-place argument without a transfer.
+  std::shared_ptr<block> timed_;
+  std::shared_ptr<block> pristine_;  ///< Restores an in-place argument without a transfer.
 };
 
 }  // namespace clgauge

@@ -42,32 +42,60 @@ class problem {
   /// Why this problem cannot be posed, or "".
   virtual std::string cannot_run() const = 0;
 
-  void generate_inputs();
+  /// Whether another seed gives other inputs, for which the reference can be computed too.
+  virtual bool has_other_inputs() const;
+
+  void generate_inputs() { generate_inputs(row_.seed); }
+  void generate_inputs(std::uint64_t seed);
   void compute_reference();
 
   /// Keeps what is already in the right memory.
   void place(device& device, const placement& where);
 
+  /// Puts this problem's data into the memory of `owner`, which is the same problem with other
+  /// data. The calls that were prepared for `owner` are then checked against this one's reference.
+  void share_memory_of(problem& owner);
+  void release_memory();
+  void upload();
+
+  /// Takes over each tolerance that the implementation has set on `owner`.
+  void copy_implementations_tolerances(const problem& owner);
+  void change_guards(guard_values values);
+
   /// Throws if there is no output, or if a tolerance accepts an output that took no work.
-  void expect_meaningful_checks() const;
+  virtual void expect_meaningful_checks() const;
+
+  /// After a mismatch: widens tolerances that were written for other data than these, and returns
+  /// whether it has. Throws model::row_error to leave out data that the reference cannot take.
+  virtual bool fit_tolerances_to_data() { return false; }
 
   /// Whether the expected elements of each output are all equal, as a single value is.
   bool expects_uniform_outputs() const;
 
   void preset_outputs(preset values);
   void restore();
-  void check_outputs();
+  virtual void check_outputs();
   void check_inputs();
   void dump(const std::filesystem::path& folder);
+  std::vector<model::array_info> describe_arguments() const;
 
  protected:
   explicit problem(clgauge::row row);
   void end_declaration();
 
+  /// False for the second set of data, which has another seed than the row.
+  bool has_rows_own_data() const { return data_seed_ == row_.seed; }
+
+  /// What becomes of a row whose tolerance accepts one constant for a whole output.
+  enum class constant_rule { fails, is_left_out, passes };
+
  private:
   virtual void run_reference() = 0;
 
+  virtual constant_rule rule_for_constants() const { return constant_rule::fails; }
+
   clgauge::row row_;
+  std::uint64_t data_seed_ = 0;
   std::vector<argument*> arguments_;
 };
 

@@ -1,18 +1,26 @@
 #pragma once
 
-#include <compare>
+#include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace clgauge {
 
+struct copied_sources;
+
 /// All that a program is built from.
 struct program_source {
   struct unit {
-    std::string text;  ///< With its includes inlined.
+    std::string text;
     std::string options;
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a pointer in the comparison with 0.
-    auto operator<=>(const unit&) const = default;
+
+    /// The files that `text` includes, if any. It names them by their hash, so it stands for them.
+    std::shared_ptr<const copied_sources> copies{};
+
+    auto key() const { return std::tie(text, options); }
+    bool operator==(const unit& other) const { return key() == other.key(); }
+    bool operator<(const unit& other) const { return key() < other.key(); }
   };
 
   /// The first has the kernels. Any others are compiled apart and linked with it.

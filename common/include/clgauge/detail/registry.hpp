@@ -27,6 +27,9 @@ struct implementation_entry {
 
   /// What gives the right outputs, as `model::row::reference` names it.
   std::string reference = "host";
+
+  /// For a case: the names in [tune] whose value makes no difference to a row.
+  std::function<std::vector<std::string>(const row&)> idle_tuning{};
 };
 
 struct operation_entry {

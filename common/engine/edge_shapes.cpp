@@ -1,11 +1,11 @@
-#include "suite/edge_shapes.hpp"
+#include "engine/edge_shapes.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "engine/sweep.hpp"
 
-namespace clgauge::verify {
+namespace clgauge {
 namespace {
 
 /// Around the usual sizes of tiles and work-groups, and primes between them.
@@ -73,4 +73,4 @@ std::vector<row> at_edge_shapes(const row& usual, const axis_lists& given) {
   return rows;
 }
 
-}  // namespace clgauge::verify
+}  // namespace clgauge
