@@ -23,11 +23,25 @@ outputs:
 runs:
   using: composite
   steps:
+    # clgauge needs GCC 16 and CMake 4.4. Where the runner's are older, conda-forge has them.
+    - id: tools
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/.github/action/steps" find_tools'
+
+    - if: steps.tools.outputs.are_too_old
+      uses: mamba-org/setup-micromamba@v3
+      with:
+        init-shell: none
+
+    - if: steps.tools.outputs.are_too_old
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/.github/action/steps" get_tools'
+
     - id: packages
       shell: bash
       run: '"$GITHUB_ACTION_PATH/.github/action/steps" packages'
 
-    - uses: actions/cache/restore@v4
+    - uses: actions/cache/restore@v6
       id: cache
       with:
         path: ${{ steps.packages.outputs.prefix }}
@@ -39,7 +53,7 @@ runs:
 
     # Saved now, since a gate that fails would keep it from being saved at the end of the job.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ steps.packages.outputs.prefix }}
         key: ${{ steps.packages.outputs.key }}

@@ -15,13 +15,24 @@ jobs:
     timeout-minutes: 60
     steps:
       # The checkout is the pull request merged into its base, so its first parent is the baseline.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           persist-credentials: false
 
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+
+      - name: Get GCC 16 and CMake 4.4
+        id: tools
+        run: .github/action/steps get_tools
+
       - name: Gate the pull request against its base
+        env:
+          TOOLS: ${{ steps.tools.outputs.bin }}
         run: >
+          PATH="$TOOLS:$PATH"
           scripts/gate HEAD^1 --time_limit=10m+
           --markdown gate.md --junit gate.xml --json gate.json
           --save_baseline gate-baseline.json --save_candidate gate-candidate.json
@@ -31,7 +42,7 @@ jobs:
         if: ${{ !cancelled() && hashFiles('gate.md') != '' }}
         run: cat gate.md >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: perf-gate
