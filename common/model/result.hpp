@@ -71,8 +71,10 @@ struct array_info {
 struct result {
   model::row row;
   model::status status = status::verified;
-  std::string reason{};           ///< Why it is not verified.
-  std::vector<sample> samples{};  ///< Empty unless it is verified.
+  std::string reason{};  ///< Why it is not verified.
+
+  /// Only verified ones. A row that is not verified has some only if other processes did verify it.
+  std::vector<sample> samples{};
   std::vector<kernel_info> kernels{};
 
   /// Of the kernels' sources and build options. Empty where a hash could not cover them.

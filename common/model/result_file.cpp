@@ -121,6 +121,9 @@ json entries_of(const result& result, std::size_t index, const file_style& style
                    {"error_message", result.reason},
                    {"failure", result.status},
                    {"reproduce", row.reproduce}});
+    // Without this time, a later comparison would take a baseline that failed once for broken.
+    if (!result.samples.empty()) common["seconds_when_verified"] = result.median_seconds();
+    if (!result.arrays.empty()) common["arrays"] = result.arrays;
     return json::array({common});
   }
   common.update({{"data_path", row.data_path}, {"may_fit_in_cache", row.may_fit_in_cache}});

@@ -134,6 +134,7 @@ bool child_process::has_ended() {
   siginfo_t info{};
   waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT);
   if (info.si_pid == 0) return false;
+  was_killed_ = info.si_code == CLD_KILLED && info.si_status == SIGKILL;
   ending_ = info.si_code == CLD_EXITED
                 ? fmt::format("the process exited with status {}", info.si_status)
                 : fmt::format("the process died of SIG{} ({})",
@@ -153,6 +154,7 @@ bool child_process::wait_for_end(double seconds) {
 void child_process::give_up(const std::string& cause, model::status status) {
   kill(-pid_, SIGKILL);
   if (interrupt_signal() != 0) throw interrupted();
+  if (was_killed_) throw killed_error(cause);
   throw model::row_error(status, cause);
 }
 

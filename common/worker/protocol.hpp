@@ -8,16 +8,24 @@
 //                                                what a call on these data moves, and the others
 //                                                as in model::result. Older suites lack those two.
 //   {"do":"time","calls":N,"seconds":S}          Times calls up to either limit. Answers a sample.
-//   {"do":"close"}                               Verifies the timed buffers. Answers {}.
+//   {"do":"close",                               Verifies the timed buffers. Unless the second key
+//    "checks_unseen_inputs":BOOL}                is false, it also checks a call on inputs that the
+//                                                kernel has never seen, which costs a second data
+//                                                set and reference. Answers {}.
 //   {"do":"benchmark","description":ROW,         All three steps, through Google Benchmark.
 //    "repetitions":N,"warms_up":BOOL}            Answers as `open` does, and also with
 //                                                "samples":[...] and "kernels":[...].
 //   {"do":"peaks","link":BOOL,"float64":BOOL}    Probes the device. Answers a model::peaks.
+//   {"do":"skipped_checks"}                      Answers {"skipped_checks":TEXT}, which is empty
+//                                                unless some checks cannot work on this device or
+//                                                driver. It may launch a small kernel. Older suites
+//                                                do not know it.
 //   {"do":"cases","test":INDEX}                  A test suite's cases; answers {"cases":[ROW...]}.
 //   {"do":"check","test":INDEX,"case":INDEX}     Runs one; see verify/suite/test_worker.hpp.
 //
 // With --tuning_worker as well, the hello lists `spaces` instead of rows, and a program that does
-// not compile leaves its row out. perf_tune splits `open` up, since its parts need different turns:
+// not compile leaves its row out. `close` never checks unseen inputs there, which is left to
+// `verify`. perf_tune splits `open` up, since its parts need different turns:
 //
 //   {"do":"load","description":ROW,              Makes the data and the reference, unless the last
 //    "reference_file":PATH}                      row's serve. A case's reference is read from that
@@ -34,17 +42,18 @@
 //   {"do":"verify","description":ROW}            Runs the configuration on all that verify_suite
 //                                                tries for its implementation, such as small and
 //                                                odd shapes. Answers {}, or an error that names
-//                                                the shape.
+//                                                the shape. It drops the loaded data.
 //   {"do":"idle_names","description":ROW}        Answers {"names":[...]}: the names under [tune]
 //                                                whose values make no difference to this
-//                                                configuration. Each costs about one compile.
+//                                                configuration. They can depend on the other
+//                                                values, and each costs about one compile.
 //
 // Any answer, the hello too, may be {"error":TEXT,"status":STATUS} instead. While it works on a
 // `benchmark`, a `check` or a `verify`, the worker sends {"progress":true} to show that it has not
 // hung. An answer with "replace_worker":true asks for a fresh process for the next request.
 //
 // The hello's context names the device by "device" and "compute_units", and on AMD's drivers also
-// by "board". It has "skipped_checks", a text, only if some checks cannot work on that device.
+// by "board".
 //
 // perf_gate drives suites of other releases, so keys and requests may be added, but none may
 // change its meaning. A 0.1.0 suite knows the first three requests, and finds its rows by NAME.
@@ -62,6 +71,12 @@ inline constexpr const char* tuning_flag = "--tuning_worker";
 
 /// The start of the error with which a suite answers a request that is newer than itself.
 inline constexpr const char* unknown_request = "this suite does not know the request ";
+
+/// What older suites answer instead if no row is open.
+inline constexpr const char* no_open_row = "no row is open";
+
+/// The context's key, in a result file, for an answer to `skipped_checks` that is not empty.
+inline constexpr const char* skipped_checks_key = "skipped_checks";
 
 /// The file descriptor at which a worker finds its end of the socket.
 inline constexpr int channel_descriptor = 3;

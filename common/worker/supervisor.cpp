@@ -158,7 +158,37 @@ model::sample supervisor::time(std::uint64_t max_calls, double max_seconds, bool
   return sample;
 }
 
-void supervisor::close() { ask({{"do", "close"}}); }
+void supervisor::close(bool checks_unseen_inputs) {
+  ask({{"do", "close"}, {"checks_unseen_inputs", checks_unseen_inputs}});
+}
+
+std::optional<json> supervisor::ask_if_known(const json& request) try {
+  return ask(request);
+} catch (const row_error& error) {
+  const std::string_view cause = error.what();
+  if (cause.starts_with(unknown_request) || cause.starts_with(no_open_row)) return std::nullopt;
+  throw;
+}
+
+bool supervisor::verify(const model::row& row) {
+  return ask_if_known({{"do", "verify"}, {"description", row}}).has_value();
+}
+
+std::vector<std::string> supervisor::idle_names(const model::row& row) try {
+  return value_at<std::vector<std::string>>(ask({{"do", "idle_names"}, {"description", row}}),
+                                            "names");
+} catch (const row_error&) {
+  return {};
+}
+
+void supervisor::note_skipped_checks(json& context) try {
+  const auto text = value_at<std::string>(ask({{"do", "skipped_checks"}}), skipped_checks_key);
+  if (!text.empty()) context[skipped_checks_key] = text;
+} catch (const row_error& error) {
+  // Each older release words its refusal of this request differently, but none dies of it.
+  if (error.status == status::device_error) return;
+  context[skipped_checks_key] = std::string("it is not known which, since ") + error.what();
+}
 
 model::result supervisor::benchmark(const model::row& row, int repetitions, bool warms_up) try {
   const json answer = ask({{"do", "benchmark"},

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,7 +45,17 @@ class supervisor {
   model::sample time(std::uint64_t max_calls, double max_seconds, bool poisons = false);
 
   /// Verifies the open row. Its samples count only once this has returned.
-  void close();
+  void close(bool checks_unseen_inputs = true);
+
+  /// Runs `row` on all that verify_suite would try. False if the suite is too old for that.
+  bool verify(const model::row& row);
+
+  /// The names under [tune] that make no difference to `row`. Empty if the suite cannot tell.
+  std::vector<std::string> idle_names(const model::row& row);
+
+  /// Adds the checks that cannot work on the suite's device, if any, to a result file's `context`.
+  /// A failure is noted there too, and not thrown.
+  void note_skipped_checks(json& context);
 
   /// Sets `row` up, times it under the suite's --benchmark_* flags, and verifies it. A failure is
   /// returned, not thrown.
@@ -76,6 +87,7 @@ class supervisor {
 
  private:
   supervisor() = default;
+  std::optional<json> ask_if_known(const json& request);
   worker::hello receive_hello();
   void check_replacement();
   json receive(double expected_seconds);

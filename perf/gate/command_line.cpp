@@ -20,7 +20,8 @@ constexpr const char* examples = R"(Examples:
   perf_gate bisect v1.0..main --build 'make -j' --suite build/my_perf -- --sizes=1M
   perf_gate export results.json --out tracker.json
 
-Exit status: 0 passed; 1 a row is slower, failed or missing; 2 no verdict, or an error.)";
+Exit status: 0 passed; 1 a row is slower, failed, missing or not comparable;
+2 no verdict, or an error.)";
 
 using words = std::vector<std::string>;
 
@@ -75,7 +76,7 @@ void add_shared_flags(CLI::App& command, options& chosen) {
   add_repeatable(
       command, "--allow_missing", "PATTERN",
       [&rules](const std::string& text) { rules.may_be_missing.emplace_back(text); },
-      "Rows that the candidate drops on purpose");
+      "Rows that the candidate drops, or gives other work, on purpose");
   command.add_flag("--allow_different_devices", rules.allow_different_devices,
                    "Compare although the devices differ");
   command.add_flag("--allow_no_common_rows", rules.allow_no_common_rows,

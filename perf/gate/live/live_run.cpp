@@ -6,6 +6,7 @@
 
 #include "gate/data/printable.hpp"
 #include "gate/verdicts/comparability.hpp"
+#include "gate/verdicts/other_work.hpp"
 #include "host/host_context.hpp"
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
@@ -15,7 +16,8 @@
 namespace clgauge::gate {
 namespace {
 
-/// A baseline that fails only now and then still shows whether the candidate is slower.
+/// A baseline that fails only now and then still shows whether the candidate is slower. So a row
+/// counts as repaired, or as new, only once the baseline has failed to run it this many times.
 constexpr int max_failed_attempts = 3;
 
 side listed_side(const live_options& options, std::size_t index, const worker::hello& hello) {
@@ -75,6 +77,8 @@ void live_run::measure(const std::function<void(bool)>& on_progress) {
         print_error("perf_gate", plan_.forecast(rows, elapsed_.seconds()));
       }
       measure_with_one_pair(rows, number, on_progress);
+      // Asking may launch a kernel, so it waits until these workers have timed their last row.
+      if (number == 1) workers_.note_skipped_checks(sides_);
       workers_.stop();
     }
     has_finished_ = true;
@@ -92,14 +96,23 @@ row_pair live_run::sides_to_run(const std::string& name) {
   const auto unless_run = [](row_result* row) {
     return row == nullptr || row->has_run() ? nullptr : row;
   };
-  // Whether the row fails or is left out on the baseline too is part of the answer.
-  if (candidate->status != model::status::verified) return {unless_run(baseline), nullptr};
+  const int failures = progress_[name].failed_attempts;
+  // A row that the suite left out from the start was never attempted, and would not run now either.
+  const bool is_baseline_worth_trying = baseline != nullptr && failures < max_failed_attempts &&
+                                        (failures > 0 || !baseline->is_left_out());
+  if (candidate->status != model::status::verified) {
+    // Whether the row fails or is left out on the baseline too is part of the answer. A bisection
+    // drops a row that does, so one failure of the baseline must not settle that.
+    const bool is_new_failure = candidate->has_failed() && !rules_.excused.reason_for(name);
+    const bool tries_again =
+        is_new_failure && is_baseline_worth_trying && baseline->samples.empty();
+    return {tries_again ? baseline : unless_run(baseline), nullptr};
+  }
   // A row that has nothing to be compared with must still be right.
-  if (baseline == nullptr || (baseline->has_run() && baseline->samples.empty())) {
+  if (!is_baseline_worth_trying) {
     return {nullptr, unless_run(candidate)};
   }
-  return progress_[name].failed_attempts < max_failed_attempts ? row_pair{baseline, candidate}
-                                                               : row_pair{};
+  return why_not_comparable(*baseline, *candidate) ? row_pair{} : row_pair{baseline, candidate};
 }
 
 std::vector<open_row> live_run::open_rows() {
@@ -133,7 +146,9 @@ void live_run::measure_with_one_pair(const std::vector<open_row>& rows, int numb
     const round_limits limits{threshold_for(row.name, rules_), max_seconds};
     const stopwatch cost;
     row_progress& progress = progress_[row.name];
-    if (!workers_.measure(sides_to_run(row.name), limits)) ++progress.failed_attempts;
+    const row_pair running = sides_to_run(row.name);
+    const bool has_succeeded = workers_.measure(running, limits);
+    if (!has_succeeded && running[baseline_index] != nullptr) ++progress.failed_attempts;
     progress.last_seconds = cost.seconds();
     on_progress(&row == &rows.back());
   }
@@ -163,7 +178,9 @@ json live_run::result_file(std::size_t index) const {
   for (const auto& [name, row] : measured.rows) {
     model::result& result = by_own_name[row.row.name + name_suffix] =
         static_cast<const model::result&>(row);
-    if (result.status != model::status::verified) result.samples.clear();
+    if (index == baseline_index && row.is_left_out() && !row.samples.empty()) {
+      result.status = model::status::verified;  // Only some of its processes left it out.
+    }
     if (row.has_run()) continue;
     result.status = model::status::left_out;
     result.reason = sides_.candidate.rows.contains(name) ? model::interrupted_reason
@@ -175,7 +192,7 @@ json live_run::result_file(std::size_t index) const {
     if (by_own_name.contains(name)) results.push_back(by_own_name.at(name));
   }
   json context = perf::host_context();
-  context.update(hello.context);
+  context.update(measured.context);
   context["executable"] = measured.source;
   if (!has_finished_) context["interrupted"] = true;
   return model::result_file(context, results);

@@ -32,7 +32,7 @@ class live_run {
  private:
   struct row_progress {
     double last_seconds = 0;  ///< What its last measurement took.
-    int failed_attempts = 0;
+    int failed_attempts = 0;  ///< Among those in which the baseline took part.
   };
 
   row_pair sides_to_run(const std::string& name);

@@ -32,6 +32,9 @@ class worker_pair {
   /// whether they did get one.
   bool measure(const row_pair& rows, const round_limits& limits);
 
+  /// Adds the checks that each suite has to skip to its side's context.
+  void note_skipped_checks(both_sides& sides);
+
   /// The next measurement gets fresh workers.
   void stop();
 

@@ -69,6 +69,9 @@ std::string headline(const judgement& result, quoting quote) {
     text += fmt::format("{} {} {}", separator, count, name);
     separator = ",";
   }
+  if (status == exit_passed && result.is_mostly_inconclusive()) {
+    text += "; that rules out only large slowdowns";
+  }
   return result.why_incomplete.empty() ? text
                                        : text + "; " + describe(result.why_incomplete, quote);
 }
@@ -76,11 +79,9 @@ std::string headline(const judgement& result, quoting quote) {
 std::vector<std::string> preamble(const judgement& result, quoting quote) {
   std::vector<std::string> lines{
       "baseline: " + quote(result.baseline_source), "candidate: " + quote(result.candidate_source),
-      result.row_confidence
-          ? fmt::format("confidence: {:g}% for all slower and faster rows together, {:g}% for each "
-                        "other row",
-                        100 * result.confidence, 100 * *result.row_confidence)
-          : fmt::format("confidence: {:g}% for all intervals together", 100 * result.confidence)};
+      fmt::format("confidence: {:g}% for all slower and faster rows together, {:g}% for each "
+                  "other row",
+                  100 * result.confidence, 100 * own_confidence)};
   for (const remark& note : result.notes) {
     lines.push_back("note: " + describe(std::vector{note}, quote));
   }

@@ -32,10 +32,27 @@ class key_filter {
   }
 
  private:
-  static constexpr auto keys = std::to_array<std::string_view>(
-      {"name", "run_name", "run_type", "family_index", "per_family_instance_index", "threads",
-       "aggregate_name", "real_time", "cpu_time", "time_unit", "error_occurred", "error_message",
-       "skipped", "skip_message", "failure", "reproduce", "source_hash"});
+  static constexpr auto keys = std::to_array<std::string_view>({"name",
+                                                                "run_name",
+                                                                "run_type",
+                                                                "family_index",
+                                                                "per_family_instance_index",
+                                                                "threads",
+                                                                "aggregate_name",
+                                                                "real_time",
+                                                                "cpu_time",
+                                                                "time_unit",
+                                                                "error_occurred",
+                                                                "error_message",
+                                                                "skipped",
+                                                                "skip_message",
+                                                                "failure",
+                                                                "reproduce",
+                                                                "source_hash",
+                                                                "arrays",
+                                                                "parameters",
+                                                                "bytes_per_second",
+                                                                "seconds_when_verified"});
   std::bitset<keys.size()> seen_;
 };
 
@@ -76,11 +93,15 @@ class row_entries {
  public:
   void add(const json& entry, const std::string& aggregate, const std::string& metric) {
     result_.source_hash = text_at(entry, "source_hash");
+    add_work(entry);
     if (has_flag(entry, "error_occurred")) {
       result_.status = entry.value("failure", model::status::device_error);
       if (!result_.has_failed()) result_.status = model::status::device_error;
       result_.reason = text_at(entry, "error_message", "no message");
       result_.row.reproduce = text_at(entry, "reproduce");
+      if (entry.contains("seconds_when_verified")) {
+        repetitions_.push_back(entry["seconds_when_verified"].get<double>());
+      }
     } else if (has_flag(entry, "skipped")) {
       skip_reason_ = text_at(entry, "skip_message", "no message");
     } else if (aggregate.empty()) {
@@ -95,8 +116,9 @@ class row_entries {
   row_result result(const std::string& name) const {
     row_result row = result_;
     row.row.name = short_name(name);
-    if (row.has_failed()) return row;
-    if (skip_reason_) {
+    // The repetitions that did not fail still show whether a candidate is slower than this row.
+    if (row.has_failed() && repetitions_.empty()) return row;
+    if (skip_reason_ && !row.has_failed()) {
       row.status = model::status::left_out;
       row.reason = *skip_reason_;
       return row;
@@ -105,7 +127,7 @@ class row_entries {
     // The bounds keep ratios and squares of times finite.
     if (seconds > 1e-30 && seconds < 1e30) {
       row.add_sample({1, seconds, cpu_times_.empty() ? 0 : median(cpu_times_)}, spread(seconds));
-    } else {
+    } else if (!row.has_failed()) {
       row.has_zero_time = seconds == 0;
       row.reason = fmt::format("its time is {:g} s", seconds);
     }
@@ -113,6 +135,19 @@ class row_entries {
   }
 
  private:
+  /// What `other_work` looks at. Only clgauge's own files have it.
+  void add_work(const json& entry) {
+    if (const auto arrays = entry.find("arrays"); arrays != entry.end() && arrays->is_array()) {
+      arrays->get_to(result_.arrays);
+    }
+    const auto parameters = entry.find("parameters");
+    if (parameters == entry.end() || !parameters->is_object()) return;
+    if (!entry.value("bytes_per_second", json()).is_number()) return;
+    result_.row.type = text_at(*parameters, "type");
+    result_.row.input = text_at(*parameters, "input");
+    result_.row.bytes = entry["bytes_per_second"].get<double>() * seconds_of(entry, "real_time");
+  }
+
   void add_cpu_time(const json& entry) {
     if (entry.value("cpu_time", json()).is_number())
       cpu_times_.push_back(seconds_of(entry, "cpu_time"));

@@ -6,9 +6,11 @@
 
 #include "gate/stored/result_reader.hpp"
 #include "gate/verdicts/comparability.hpp"
+#include "gate/verdicts/other_work.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "worker/protocol.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -37,10 +39,21 @@ bool is_same_run(const side& first, const side& second) {
   return shares_a_time;
 }
 
+/// The times of one side are averaged, so they must all be those of the same work.
+void require_same_work(const side& first, const side& second) {
+  for (const auto& [name, row] : first.rows) {
+    const row_result* other = second.find(name);
+    const auto difference = other != nullptr ? other_work(row, *other) : std::nullopt;
+    if (!difference) continue;
+    throw usage_error(fmt::format("{} and {} are not runs of one build: in {} of the first, {}",
+                                  second.source, first.source, short_name(name), *difference));
+  }
+}
+
 void merge_row(const row_result& row, row_result& merged) {
   // A failure outweighs a time, and any time outweighs being left out.
   if (row.has_failed() || (merged.is_left_out() && !row.is_left_out())) {
-    merged.row = row.row;
+    merged.row.reproduce = row.row.reproduce;
     merged.status = row.status;
     merged.reason = row.reason;
     merged.has_zero_time = row.has_zero_time;
@@ -48,9 +61,16 @@ void merge_row(const row_result& row, row_result& merged) {
     merged.has_zero_time &= row.has_zero_time;
   }
   if (row.samples.empty()) return;
+  if (merged.samples.empty()) {
+    // Only an entry with a time describes the row's work.
+    const std::string reproduce = merged.row.reproduce;
+    merged.row = row.row;
+    merged.row.reproduce = reproduce;
+  }
   // Files that ran different sources leave their side with no one hash.
   const bool agrees = merged.samples.empty() || merged.source_hash == row.source_hash;
   merged.source_hash = agrees ? row.source_hash : "";
+  if (merged.arrays.empty()) merged.arrays = row.arrays;
   merged.add_sample(row.samples[0], row.spreads[0]);
 }
 
@@ -63,6 +83,8 @@ std::vector<side> load_runs(const std::vector<std::string>& files, const std::st
     side run = load_run(file, metric);
     for (const side& earlier : runs) {
       require_comparable(earlier, run, allow_different_devices);
+      require_same_work(earlier, run);
+      require_same_work(run, earlier);
       // A copy would pass for a second run that agrees perfectly with the first.
       if (is_same_run(earlier, run)) {
         throw usage_error(fmt::format("{} and {} hold the same run; give each run once",
@@ -80,6 +102,8 @@ side merge_runs(const std::vector<side>& runs) {
   all.source += fmt::format(" and {} more", runs.size() - 1);
   for (auto run = runs.begin() + 1; run != runs.end(); ++run) {
     all.was_interrupted |= run->was_interrupted;
+    const std::string skipped = run->context_text(worker::skipped_checks_key);
+    if (!skipped.empty()) all.context[worker::skipped_checks_key] = skipped;
     for (const remark& change : changed_setup(*(run - 1), *run)) {
       all.doubts.push_back(
           {"within one side, " + change.own, change.quoted + " in " + run->source});

@@ -5,6 +5,7 @@
 #include "gate/verdicts/verdict.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
+#include "worker/protocol.hpp"
 
 namespace clgauge::gate {
 namespace {
@@ -55,6 +56,10 @@ void require_comparable(const side& first, const side& second, bool allow_differ
         what, one, first.source, two, second.source));
   };
   require_equal("the devices", first.context_text("device"), second.context_text("device"));
+  // AMD's drivers give several cards one name, such as gfx1100.
+  require_equal("the devices' boards", first.context_text("board"), second.context_text("board"));
+  require_equal("the devices' compute units", first.context_text("compute_units"),
+                second.context_text("compute_units"));
   require_equal("the processors' caches", caches_of(first), caches_of(second));
   if (first.has_threaded_rows && second.has_threaded_rows &&
       divides_time_by_threads(first) != divides_time_by_threads(second)) {
@@ -77,8 +82,8 @@ void require_common_row(const both_sides& sides, const rules& rules) {
 std::vector<remark> changed_setup(const side& first, const side& second) {
   std::vector<remark> changes;
   add_changes(first, second,
-              {"device", "platform", "driver", "opencl_version", "compute_units", "boost_version",
-               "num_cpus", "library_version", "library_build_type"},
+              {"device", "board", "platform", "driver", "opencl_version", "compute_units",
+               "boost_version", "num_cpus", "library_version", "library_build_type"},
               changes);
   return changes;
 }
@@ -87,6 +92,19 @@ std::vector<remark> changed_context(const side& first, const side& second) {
   std::vector<remark> changes = changed_setup(first, second);
   add_changes(first, second, {"seed", "host_name"}, changes);
   return changes;
+}
+
+std::vector<remark> skipped_checks(const both_sides& sides) {
+  const std::string before = sides.baseline.context_text(worker::skipped_checks_key);
+  const std::string after = sides.candidate.context_text(worker::skipped_checks_key);
+  std::vector<remark> remarks;
+  if (!before.empty() && before != after)
+    remarks.push_back({"the baseline skipped checks", before});
+  if (!after.empty()) {
+    remarks.push_back(
+        {before == after ? "both sides skipped checks" : "the candidate skipped checks", after});
+  }
+  return remarks;
 }
 
 std::vector<remark> compare_sources(const both_sides& sides) {

@@ -20,6 +20,9 @@ std::vector<remark> changed_setup(const side& first, const side& second);
 /// That, and what differs between most runs without harm, such as the host's name.
 std::vector<remark> changed_context(const side& first, const side& second);
 
+/// What each side's suite says that it cannot check on its device.
+std::vector<remark> skipped_checks(const both_sides& sides);
+
 /// One remark on whether the rows that both sides have timed ran the same kernel sources. None if
 /// no such row has a hash on both sides.
 std::vector<remark> compare_sources(const both_sides& sides);

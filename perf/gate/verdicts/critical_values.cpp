@@ -1,5 +1,6 @@
 #include "gate/verdicts/critical_values.hpp"
 
+#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
@@ -51,6 +52,11 @@ std::optional<std::size_t> sequential_sign_allowance(double alpha, std::size_t c
     allowance = few;
   }
   return allowance;
+}
+
+bool is_clear_majority(double alpha, std::size_t heads, std::size_t tosses) {
+  const boost::math::binomial fair_coin(static_cast<double>(tosses), 0.5);
+  return cdf(fair_coin, static_cast<double>(tosses - heads)) <= alpha / 2;
 }
 
 }  // namespace clgauge::gate

@@ -18,4 +18,7 @@ double sequential_critical_value(double alpha, std::size_t count);
 /// Empty while even the whole range of the samples is too narrow.
 std::optional<std::size_t> sequential_sign_allowance(double alpha, std::size_t count);
 
+/// Whether `heads` of `tosses` are more than a fair coin gives, by a two-sided sign test.
+bool is_clear_majority(double alpha, std::size_t heads, std::size_t tosses);
+
 }  // namespace clgauge::gate

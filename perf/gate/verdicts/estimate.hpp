@@ -33,6 +33,11 @@ struct estimate {
   double worst_case = std::numeric_limits<double>::infinity();  ///< For ruling out a doubling.
 
   std::size_t processes = 0;  ///< Of the side that has fewer.
+
+  /// What an inconclusive row shows. It holds for this row alone, with `own_confidence`. No gate
+  /// passes while it reaches a doubling.
+  bounded_change unsettled{};
+
   bool spread_is_assumed = false;
   /// What to expect from that many processes a side, at today's change and spread.
   std::function<estimate(std::size_t)> expected_with{};
@@ -42,7 +47,7 @@ struct estimate {
 using estimator =
     std::function<estimate(const row_result& baseline, const row_result& candidate, double alpha)>;
 
-/// The confidence of the `own` interval that `paired_estimator` gives.
+/// The confidence of `unsettled`, and of the `own` interval that `paired_estimator` gives.
 inline constexpr double own_confidence = 0.95;
 
 /// For processes that ran side by side, the n-th of the baseline with the n-th of the candidate.

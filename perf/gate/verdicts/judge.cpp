@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "gate/verdicts/comparability.hpp"
+#include "gate/verdicts/other_work.hpp"
+#include "gate/verdicts/rows_together.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge::gate {
@@ -50,7 +52,12 @@ void advise(judged_row& row, const estimate& change, const method& method) {
 class row_judge {
  public:
   row_judge(const both_sides& sides, const method& method, const rules& rules)
-      : sides_(sides), method_(method), rules_(rules), alpha_(alpha_per_row(sides, rules)) {}
+      : sides_(sides),
+        method_(method),
+        rules_(rules),
+        alpha_(alpha_per_row(sides, rules)),
+        pooled_alpha_(method.pools_slower_rows ? pooled_alpha(sides, method.estimate_of, rules)
+                                               : alpha_) {}
 
   judged_row operator()(const std::string& name) const {
     const row_result* baseline = sides_.baseline.find(name);
@@ -84,10 +91,23 @@ class row_judge {
       row.kind = verdict::left_out;
     } else if (!sides_.candidate.was_interrupted) {
       row.kind = verdict::missing;
-      row.fails_gate = std::ranges::none_of(
-          rules_.may_be_missing, [&](const row_pattern& rows) { return rows.matches(row.name); });
+      row.fails_gate = !may_be_missing(row);
       if (!row.fails_gate) row.notes.push_back({"allowed to be missing"});
     }
+  }
+
+  /// The row that the baseline ran is gone as surely as a missing one, so the same flag excuses it.
+  void judge_other_work(judged_row& row, const std::string& difference) const {
+    row.kind = verdict::not_comparable;
+    row.fails_gate = !may_be_missing(row);
+    row.notes.push_back({"in the candidate", difference});
+    row.notes.push_back({row.fails_gate ? "if that is meant, name the row in --allow_missing"
+                                        : "allowed by --allow_missing"});
+  }
+
+  bool may_be_missing(const judged_row& row) const {
+    return std::ranges::any_of(rules_.may_be_missing,
+                               [&](const row_pattern& rows) { return rows.matches(row.name); });
   }
 
   void judge_failure(judged_row& row, const row_result& candidate) const {
@@ -109,7 +129,11 @@ class row_judge {
       return;
     }
     if (is_timed(baseline)) {
-      judge_change(row, *baseline, candidate);
+      if (const auto difference = why_not_comparable(*baseline, candidate)) {
+        judge_other_work(row, *difference);
+      } else {
+        judge_change(row, *baseline, candidate);
+      }
     } else if (!is_absent(baseline)) {
       // A row that the candidate repairs has nothing to be compared with.
       row.may_hide_slowdown = !baseline->has_failed();
@@ -123,7 +147,17 @@ class row_judge {
 
   void judge_change(judged_row& row, const row_result& baseline,
                     const row_result& candidate) const {
-    const estimate change = method_.estimate_of(baseline, candidate, alpha_);
+    estimate change = method_.estimate_of(baseline, candidate, alpha_);
+    if (pooled_alpha_ > alpha_ && classify(change, row.threshold) == verdict::inconclusive) {
+      const estimate pooled = method_.estimate_of(baseline, candidate, pooled_alpha_);
+      if (classify(pooled, row.threshold) == verdict::slower) {
+        change = pooled;
+        row.notes.push_back({"judged together with the other slower rows"});
+      }
+    }
+    if (const auto difference = other_work(baseline, candidate)) {
+      row.notes.push_back({"in the candidate", *difference});
+    }
     row.change = deciding_change(change, row.threshold);
     row.spread_is_assumed = change.spread_is_assumed;
     row.kind = classify(change, row.threshold);
@@ -135,9 +169,10 @@ class row_judge {
     }
     const bool has_doubts = !baseline.doubts.empty() || !candidate.doubts.empty() ||
                             !sides_.baseline.doubts.empty() || !sides_.candidate.doubts.empty();
-    if (row.kind == verdict::same && has_doubts && rules_.strict) {
+    const bool is_cleared = row.kind == verdict::same || row.kind == verdict::not_slower;
+    if (is_cleared && has_doubts && rules_.strict) {
       row.kind = verdict::inconclusive;
-      row.notes.push_back({"looks the same, but --strict does not trust these files"});
+      row.notes.push_back({"looks no slower, but --strict does not trust these files"});
     }
   }
 
@@ -145,6 +180,7 @@ class row_judge {
   const method& method_;
   const rules& rules_;
   double alpha_;
+  double pooled_alpha_;
 };
 
 template <class Test>
@@ -159,6 +195,7 @@ std::vector<std::string> names_of(const judgement& result, Test test) {
 void add_notes(judgement& result, const both_sides& sides, const method& method,
                const rules& rules) {
   std::vector<remark>& notes = result.notes = changed_context(sides.baseline, sides.candidate);
+  for (const remark& note : skipped_checks(sides)) notes.push_back(note);
   for (const remark& note : compare_sources(sides)) notes.push_back(note);
   for (const side* each : {&sides.baseline, &sides.candidate}) {
     notes.insert(notes.end(), each->doubts.begin(), each->doubts.end());
@@ -182,18 +219,23 @@ void add_notes(judgement& result, const both_sides& sides, const method& method,
   }
 }
 
-std::vector<remark> reasons_not_to_pass(const judgement& result, const both_sides& sides) {
+std::vector<remark> reasons_not_to_pass(const judgement& result, const both_sides& sides,
+                                        const method& method) {
   std::vector<remark> reasons;
   if (sides.baseline.was_interrupted) reasons.push_back({"the baseline's run was interrupted"});
   if (sides.candidate.was_interrupted) reasons.push_back({"the candidate's run was interrupted"});
+  if (const auto common = common_slowdown(result, method.max_common_estimate_per_threshold)) {
+    reasons.push_back(*common);
+  }
   const auto uncertain = names_of(result, std::mem_fn(&judged_row::may_hide_slowdown));
   const auto any_row = [&](const auto& test) { return std::ranges::any_of(result.rows, test); };
   if (!uncertain.empty()) {
     reasons.push_back({"a large slowdown is not ruled out for", first_few(uncertain)});
   } else if (!any_row([](const judged_row& row) { return row.candidate.seconds.has_value(); })) {
     reasons.push_back({"no row of the candidate was verified and timed"});
-  } else if (count_common_rows(sides) > 0 &&
-             !any_row([](const judged_row& row) { return row.change.has_value(); })) {
+  } else if (count_common_rows(sides) > 0 && !any_row([](const judged_row& row) {
+               return row.change || row.kind == verdict::not_comparable;
+             })) {
     reasons.push_back({"no row has a time on both sides, so nothing was compared"});
   }
   return reasons;
@@ -206,16 +248,32 @@ int judgement::exit_status() const {
   return why_incomplete.empty() ? exit_passed : exit_could_not_run;
 }
 
-method paired_method(const both_sides& sides) {
-  return {paired_estimator(sides), own_confidence, "pairs",
-          "raise --time_limit or choose fewer rows", 2};
+bool judgement::is_mostly_inconclusive() const {
+  std::ptrdiff_t lead = 0;
+  for (const judged_row& row : rows) {
+    if (row.change) lead += row.kind == verdict::inconclusive ? 1 : -1;
+  }
+  return lead > 0;
 }
 
-// Unchanged programs often differ by twice the threshold between two stored runs.
+method paired_method(const both_sides& sides) {
+  return {.estimate_of = paired_estimator(sides),
+          .unit = "pairs",
+          .to_get_more = "raise --time_limit or choose fewer rows",
+          .max_estimate_per_threshold = 2,
+          .max_common_estimate_per_threshold = 1,
+          .pools_slower_rows = false};
+}
+
+// Between two stored runs of an unchanged program, one row often differs by twice the threshold,
+// and now and then all rows do.
 method unpaired_method(double noise) {
-  return {unpaired_estimator(noise), std::nullopt, "runs a side",
-          "give more files a side, or measure both sides with perf_gate run",
-          std::numeric_limits<double>::infinity()};
+  return {.estimate_of = unpaired_estimator(noise),
+          .unit = "runs a side",
+          .to_get_more = "give more files a side, or measure both sides with perf_gate run",
+          .max_estimate_per_threshold = std::numeric_limits<double>::infinity(),
+          .max_common_estimate_per_threshold = 3,
+          .pools_slower_rows = true};
 }
 
 judgement judge(const both_sides& sides, const method& method, const rules& rules) {
@@ -223,7 +281,6 @@ judgement judge(const both_sides& sides, const method& method, const rules& rule
   result.baseline_source = sides.baseline.source;
   result.candidate_source = sides.candidate.source;
   result.confidence = rules.confidence;
-  result.row_confidence = method.row_confidence;
   const row_judge judge_row(sides, method, rules);
   for (const auto& [name, row] : sides.baseline.rows) result.rows.push_back(judge_row(name));
   for (const auto& [name, row] : sides.candidate.rows) {
@@ -234,7 +291,7 @@ judgement judge(const both_sides& sides, const method& method, const rules& rule
                       row.change ? -row.change->value : 0.0, std::string_view(row.name));
   });
   add_notes(result, sides, method, rules);
-  result.why_incomplete = reasons_not_to_pass(result, sides);
+  result.why_incomplete = reasons_not_to_pass(result, sides, method);
   return result;
 }
 

@@ -33,23 +33,29 @@ struct judgement {
   std::string baseline_source;
   std::string candidate_source;
   double confidence = 0;
-  /// Set if the intervals of `same` and inconclusive rows each hold alone, with this confidence.
-  std::optional<double> row_confidence;
   std::vector<judged_row> rows;  ///< Worst first.
   std::vector<remark> notes;
   std::vector<remark> why_incomplete;  ///< Any of these keeps the gate from passing.
 
   int exit_status() const;
+
+  /// Whether more than half of the rows that were compared are inconclusive.
+  bool is_mostly_inconclusive() const;
 };
 
 /// What differs between judging a live run and judging stored ones.
 struct method {
   estimator estimate_of;
-  std::optional<double> row_confidence;
   std::string unit;         ///< What a process on each side is called, in the plural.
   std::string to_get_more;  ///< How the user adds some.
   /// An inconclusive row gives no pass if its estimate is more than this many times its threshold.
   double max_estimate_per_threshold;
+  /// Nor do inconclusive rows beyond this many times their thresholds, if they are a clear
+  /// majority.
+  double max_common_estimate_per_threshold;
+  /// Whether rows that look slower count as evidence for each other. A live run has no need of
+  /// that, since it goes on measuring such rows.
+  bool pools_slower_rows;
 };
 
 method paired_method(const both_sides& sides);

@@ -81,7 +81,11 @@ estimate estimate_paired(const row_result& baseline, const row_result& candidate
 
   const auto with = [=, centre = mean(ratios)](std::size_t pairs) {
     const bounded_change unbounded{std::expm1(centre)};
-    estimate result{.by_mean = unbounded, .by_median = {}, .own = unbounded, .processes = pairs};
+    estimate result{.by_mean = unbounded,
+                    .by_median = {},
+                    .own = unbounded,
+                    .processes = pairs,
+                    .unsettled = unbounded};
     if (pairs < 2) return result;
     const auto error = [&](double variance) {
       return std::sqrt(variance / static_cast<double>(pairs));
@@ -98,6 +102,7 @@ estimate estimate_paired(const row_result& baseline, const row_result& candidate
     // It is widened to hold the plain mean, so that strays count if they are frequent or large.
     result.own = {unbounded.value, std::min(own.lower, unbounded.value),
                   std::max(own.upper, unbounded.value)};
+    result.unsettled = result.own;
     result.worst_case = std::expm1(centre + student_critical_value(worst_case_rate, freedom) *
                                                 error(worst_variance));
     return result;

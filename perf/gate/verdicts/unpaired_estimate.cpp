@@ -20,7 +20,6 @@ constexpr double max_drift_per_noise = 1.5;
 // refuse unchanged programs a pass, so that has factors of its own, fitted to the same runs.
 constexpr double worst_case_spread_per_noise = 1.65;
 constexpr double worst_case_spread_per_repetition_spread = 0.5;
-constexpr double worst_case_alpha = 0.05;
 
 /// Of the distances from the mean.
 double sum_of_squares(const std::vector<double>& values) {
@@ -80,17 +79,19 @@ estimate estimate_unpaired(const row_result& baseline, const row_result& candida
     };
   };
   const auto half_width = interval(alpha, process_spread_per_repetition_spread, noise);
-  const auto worst_case = interval(worst_case_alpha, worst_case_spread_per_repetition_spread,
+  const auto worst_case = interval(1 - own_confidence, worst_case_spread_per_repetition_spread,
                                    worst_case_spread_per_noise * noise);
   const auto with = [=, log_ratio = mean(after) - mean(before)](std::size_t before_runs,
                                                                 std::size_t after_runs) {
     const auto change = bounded_change::from_log(log_ratio, half_width(before_runs, after_runs));
-    return estimate{change,
-                    {},
-                    change,
-                    std::expm1(log_ratio + worst_case(before_runs, after_runs)),
-                    std::min(before_runs, after_runs),
-                    assumed};
+    const auto alone = bounded_change::from_log(log_ratio, worst_case(before_runs, after_runs));
+    return estimate{.by_mean = change,
+                    .by_median = {},
+                    .own = change,
+                    .worst_case = alone.upper,
+                    .processes = std::min(before_runs, after_runs),
+                    .unsettled = alone,
+                    .spread_is_assumed = assumed};
   };
   estimate result = with(before.size(), after.size());
   result.expected_with = [with](std::size_t runs) { return with(runs, runs); };

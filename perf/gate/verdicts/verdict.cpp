@@ -28,19 +28,23 @@ double alpha_per_row(const both_sides& sides, const rules& rules) {
 
 bounded_change deciding_change(const estimate& row, double threshold) {
   if (is_slower(row.by_mean, threshold) || is_faster(row.by_mean, threshold)) return row.by_mean;
-  return is_slower(row.by_median, threshold) ? row.by_median : row.own;
+  if (is_slower(row.by_median, threshold)) return row.by_median;
+  return classify(row, threshold) == verdict::inconclusive ? row.unsettled : row.own;
 }
 
 verdict classify(const estimate& row, double threshold) {
   if (is_slower(row.by_mean, threshold) || is_slower(row.by_median, threshold))
     return verdict::slower;
   if (is_faster(row.by_mean, threshold)) return verdict::faster;
-  const bool is_within = row.own.upper < threshold && !may_have_doubled(row, threshold);
-  return is_within ? verdict::same : verdict::inconclusive;
+  if (!(row.own.upper < threshold) || may_have_doubled(row, threshold)) {
+    return verdict::inconclusive;
+  }
+  return row.own.value < -threshold ? verdict::not_slower : verdict::same;
 }
 
 bool may_have_doubled(const estimate& row, double threshold) {
-  return !(row.worst_case < std::max(1.0, threshold));
+  const double doubling = std::max(1.0, threshold);
+  return !(row.worst_case < doubling && row.unsettled.upper < doubling);
 }
 
 need need_for_pairs(const estimate& row, double threshold) {
@@ -49,7 +53,7 @@ need need_for_pairs(const estimate& row, double threshold) {
   if (kind == verdict::inconclusive) {
     return may_have_doubled(row, threshold) || greater > threshold ? need::urgent : need::wanted;
   }
-  if (kind != verdict::same) return need::none;
+  if (kind != verdict::same && kind != verdict::not_slower) return need::none;
   // Two pairs of a noisy row often agree by chance, but seldom near zero as well.
   return (row.processes == 2 ? row.own.lower : greater) < -threshold ? need::wanted : need::none;
 }

@@ -10,10 +10,22 @@
 namespace clgauge::gate {
 
 /// Worst first.
-enum class verdict { failed, missing, slower, inconclusive, added, faster, same, left_out };
+enum class verdict {
+  failed,
+  missing,
+  not_comparable,
+  slower,
+  inconclusive,
+  added,
+  faster,
+  not_slower,  ///< It looks faster, but that is not shown.
+  same,
+  left_out,
+};
 
-inline constexpr std::array<const char*, 8> verdict_names{
-    "failed", "missing", "slower", "inconclusive", "new", "faster", "same", "left out"};
+inline constexpr std::array verdict_names{"failed",       "missing", "not comparable", "slower",
+                                          "inconclusive", "new",     "faster",         "not slower",
+                                          "same",         "left out"};
 
 inline const char* name_of(verdict kind) {
   return verdict_names.at(static_cast<std::size_t>(kind));
@@ -25,7 +37,7 @@ std::size_t count_common_rows(const both_sides& sides);
 /// Each common row gets an equal share of the gate's error rate (Bonferroni).
 double alpha_per_row(const both_sides& sides, const rules& rules);
 
-/// Slower, faster, same or inconclusive.
+/// Slower, faster, not slower, same or inconclusive.
 verdict classify(const estimate& row, double threshold);
 
 /// The change and the interval that this verdict rests on.

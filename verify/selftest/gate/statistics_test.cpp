@@ -4,7 +4,8 @@
 
 #include "gate/live/rounds.hpp"
 #include "gate/verdicts/critical_values.hpp"
-#include "gate/verdicts/verdict.hpp"
+#include "gate/verdicts/judge.hpp"
+#include "support/errors.hpp"
 #include "support/statistics.hpp"
 
 namespace clgauge::gate {
@@ -116,7 +117,7 @@ TEST(paired_estimate, borrows_noise_but_never_less_than_a_row_shows) {
 estimate between(double lower, double upper, std::size_t pairs = 9) {
   const double margin = (std::log1p(upper) - std::log1p(lower)) / 2;
   const auto change = bounded_change::from_log(std::log1p(upper) - margin, margin);
-  return {change, {change.value}, change, std::expm1(std::log1p(upper) + margin), pairs};
+  return {change, {change.value}, change, std::expm1(std::log1p(upper) + margin), pairs, change};
 }
 
 TEST(verdicts, follow_the_interval_and_the_threshold) {
@@ -126,6 +127,26 @@ TEST(verdicts, follow_the_interval_and_the_threshold) {
   EXPECT_EQ(classify(between(0.02, 0.049), 0.05), verdict::same);
   EXPECT_EQ(classify(between(-0.04, -0.02), 0.05), verdict::same);
   EXPECT_EQ(classify(between(-0.12, -0.001), 0.05), verdict::faster);
+}
+
+TEST(verdicts, a_row_that_only_looks_much_faster_is_not_called_the_same) {
+  both_sides sides;
+  add_row(sides, "a", {0.45, 0.5, 0.56, 0.63});
+  EXPECT_EQ(classify(estimate_row(sides, "a"), 0.05), verdict::not_slower);
+  EXPECT_EQ(need_for_pairs(estimate_row(sides, "a"), 0.05), need::wanted);
+}
+
+TEST(verdicts, a_run_that_ends_with_most_rows_looking_slower_is_incomplete) {
+  const auto status_with = [](int slower_rows) {
+    both_sides sides;
+    for (int row = 0; row < 20; ++row) {
+      const double scale = row < slower_rows ? 1.08 : 1;
+      add_row(sides, std::to_string(row), {0.99 * scale, 1.01 * scale});
+    }
+    return judge(sides, paired_method(sides), {}).exit_status();
+  };
+  EXPECT_EQ(status_with(14), exit_passed);
+  EXPECT_EQ(status_with(15), exit_could_not_run);
 }
 
 TEST(verdicts, a_wide_threshold_still_rules_out_a_doubling) {

@@ -52,6 +52,11 @@ def test_finds_a_wrong_result_but_not_one_that_was_wrong_before(gate, commit):
     assert result.verdicts == {"a": "failed"}
 
 
+def test_one_crash_of_the_good_end_does_not_pass_for_wrong_before(gate, commit, requests):  # noqa: F811
+    first, culprit = commit("a=crash~1~1 b=1"), commit("a=crash b=1")
+    assert f"The first bad commit: {culprit}" in gate("bisect", f"{first}..", *FLAGS).stdout
+
+
 def test_a_commit_that_does_not_build_may_be_the_one(gate, commit):
     commits = [commit(rows) for rows in ("a=1", "broken", "a=wrong")]
     result = gate("bisect", f"{commits[0]}..", *FLAGS)

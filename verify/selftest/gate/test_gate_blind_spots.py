@@ -35,6 +35,42 @@ def test_a_baseline_that_failed_in_one_file_is_compared_by_the_others(gate):
     assert gate("compare", *old, *write_runs("candidate", a=[300])).verdicts == {"a": "slower"}
 
 
+def test_a_baseline_that_failed_in_one_repetition_is_compared_by_the_others(gate):
+    old = write("old.json", failure("a", "crash"), entry("a", 100), entry("b", 1))
+    result = gate("compare", old, write("new.json", entry("a", 300), entry("b", 1)))
+    assert (result.returncode, result.verdicts["a"]) == (1, "slower")
+
+
+def many_rows(path, scales, spread):
+    """A row for each of `scales`, whose repetitions have that coefficient of variation."""
+    steps = 1 - spread, 1, 1 + spread
+    rows = enumerate(scales)
+    return write(path, *(entry(f"r{at}", scale * step) for at, scale in rows for step in steps))
+
+
+@pytest.mark.parametrize("slower", [500, 150])
+def test_rows_that_move_one_way_are_evidence_for_each_other(gate, slower):
+    old = many_rows("old.json", [1] * 500, 0.005)
+    new = many_rows("new.json", [1.3] * slower + [1.01] * (500 - slower), 0.005)
+    result = gate("compare", old, new)
+    assert (result.returncode, list(result.verdicts.values()).count("slower")) == (1, slower)
+
+
+def test_noisy_rows_that_all_look_slower_give_no_verdict(gate):
+    result = gate(
+        "compare", many_rows("old.json", [1] * 50, 0.08), many_rows("new.json", [1.4] * 50, 0.08)
+    )
+    assert result.returncode == 2
+    assert "INCOMPLETE: 50 inconclusive; 50 of 50 rows look slower, typically by 40%" in result.stdout
+
+
+def test_a_pass_of_unsettled_rows_says_how_little_it_shows(gate):
+    old = many_rows("old.json", [1] * 50, 0.08)
+    result = gate("compare", old, many_rows("new.json", [1.5, 0.7] * 25, 0.08))
+    assert "PASSED: 50 inconclusive; that rules out only large slowdowns" in result.stdout
+    assert 0.5 < max(row["interval"][1] for row in result.rows.values()) < 1
+
+
 def test_a_side_that_failed_everywhere(gate):
     good, failed = write("good.json", entry("a", 1)), write("failed.json", failure("a", "crash"))
     result = gate("compare", failed, good)
@@ -113,3 +149,29 @@ def test_a_first_file_that_names_no_device_hides_no_other_device(gate):
     new = write("cpu.json", entry("a", 3), device="EPYC")
     result = gate("compare", "--baseline", *old, "--candidate", new)
     assert result.returncode == 2 and "devices differ" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [({"board": "Radeon PRO W7900"}, "boards differ"), ({"compute_units": 42}, "units differ")],
+)
+def test_cards_that_share_a_name_are_told_apart(gate, other, cause):
+    card = {"device": "gfx1100", "board": "Radeon RX 7900 XTX", "compute_units": 48}
+    old = write("old.json", entry("a", 1), **card)
+    new = write("new.json", entry("a", 1.01), **card | other)
+    result = gate("compare", old, new)
+    assert result.returncode == 2 and cause in result.stderr
+    assert gate("compare", old, new, "--allow_different_devices").returncode == 0
+    assert gate("compare", write("older.json", entry("a", 1), device="gfx1100"), new).returncode == 0
+
+
+def test_checks_that_a_side_had_to_skip_are_named(gate):
+    whole = write("whole.json", entry("a", 1))
+    blind = write("blind.json", entry("a", 1.01), skipped_checks="guard zones")
+    assert "skipped" not in gate("compare", whole, whole).stdout
+    for files, who in [
+        ([blind, whole], "the baseline"),
+        (["--baseline", whole, "--candidate", whole, blind], "the candidate"),
+        ([blind, blind], "both sides"),
+    ]:
+        assert f"note: {who} skipped checks: guard zones" in gate("compare", *files).stdout

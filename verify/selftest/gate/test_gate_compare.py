@@ -36,16 +36,21 @@ def test_every_verdict_worst_first(gate):
     assert "wrong sum" in result.stdout
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_interval_is_students_with_the_error_rate_shared_by_all_rows(gate, seed):
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("verdict", "shift", "alpha"), [("slower", 1, 0.01 / 3), ("inconclusive", 0, 0.05)]
+)
+def test_interval_is_students_and_a_verdict_shares_its_error_rate(gate, seed, verdict, shift, alpha):
     random = np.random.default_rng(seed)
     before, after = (random.normal(5, 0.1, (3, random.integers(3, 8))) for _ in range(2))
+    after[0] += shift
     old = write_runs("baseline", **dict(zip("abc", np.exp(before), strict=True)))
     new = write_runs("candidate", **dict(zip("abc", np.exp(after), strict=True)))
     change = after[0].mean() - before[0].mean()
     error = change / stats.ttest_ind(after[0], before[0]).statistic
-    bounds = stats.t.interval(1 - 0.05 / 3, len(before[0]) + len(after[0]) - 2, change, error)
-    row = gate("compare", *old, *new, "--confidence=95", "--noise=0").rows["a"]
+    bounds = stats.t.interval(1 - alpha, len(before[0]) + len(after[0]) - 2, change, error)
+    row = gate("compare", *old, *new, "--noise=0").rows["a"]
+    assert row["verdict"] == verdict
     assert row["interval"] == pytest.approx(np.expm1(bounds))
 
 

@@ -102,6 +102,46 @@ def test_a_baseline_that_fails_now_and_then_hides_no_slowdown(gate, requests):
     assert result.returncode == 2 and "not ruled out for: b" in result.stdout
 
 
+@pytest.mark.parametrize("failure", ["crash", "wrong", "unfit"])
+def test_a_baseline_that_fails_at_first_hides_no_slowdown_even_when_saved(gate, requests, failure):
+    baseline = "~".join([failure, failure, *["1"] * 20])
+    saves = "--save_baseline=old.json", "--save_candidate=new.json"
+    result = gate("run", *sides(f"a={baseline} b=1", "a=3 b=1"), *saves)
+    assert (result.returncode, result.verdicts["a"]) == (1, "slower")
+    assert gate("compare", "old.json", "new.json").verdicts["a"] == "slower"
+
+
+def test_a_row_is_repaired_if_the_baseline_fails_every_time(gate, requests):
+    result = gate("run", *sides("a=crash b=1", "a=1 b=1"))
+    assert (result.returncode, result.rows["a"]["candidate"]["runs"]) == (0, 1)
+    assert [request[1:] for request in requests()].count(("open", "a", "crash")) == 3
+
+
+def test_a_new_row_that_fails_is_not_tried_on_a_baseline_that_left_it_out(gate):
+    result = gate("run", *sides("a=huge b=1", "a=wrong b=1"))
+    assert "the baseline left it out: needs 9 TiB" in result.rows["a"]["note"]
+
+
+def test_unseen_inputs_are_checked_in_a_rows_first_pair_only(gate, requests):
+    result = gate("run", *sides("a=1 b=1.0", "a=memoizes b=1~memoizes"))
+    assert result.verdicts == {"a": "failed", "b": "same"}
+
+
+def test_checks_that_a_suite_skips_are_named_and_saved(gate):
+    blind = f"--candidate=FAKE_SKIPPED='guard zones' {FAKE} a=1"
+    live = gate("run", *sides("a=1", "a=1"), blind, "--save_candidate=new.json")
+    assert live.returncode == 0 and "note: the candidate skipped checks: guard zones" in live.stdout
+    assert "skipped checks: guard zones" in gate("compare", "new.json", "new.json").stdout
+    whole = f"--candidate=FAKE_SKIPPED= {FAKE} a=1"
+    assert "skipped" not in gate("run", *sides("a=1", "a=1"), whole).stdout
+
+
+def test_live_cards_that_share_a_name_are_told_apart(gate):
+    cards = [f"""FAKE_CONTEXT='{{"board":"{board}"}}' {FAKE} a=1""" for board in ("XT", "XTX")]
+    result = gate("run", "--baseline", cards[0], "--candidate", cards[1])
+    assert result.returncode == 2 and "boards differ" in result.stderr
+
+
 def test_rows_that_are_left_out_show_why(gate):
     result = gate("run", *sides("a=1 b=huge c=unfit d=unfit", "a=1 b=huge c=unfit d=1"))
     assert result.returncode == 0
