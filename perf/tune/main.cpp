@@ -44,7 +44,6 @@ std::vector<worker::tuning_space> one_for_each_family(std::vector<worker::tuning
 std::vector<problem> problems_to_tune(const worker::hello& suite, const options& chosen) {
   std::vector<problem> problems =
       problems_of(chosen.fits_device ? one_for_each_family(suite.spaces) : suite.spaces);
-  for (problem& each : problems) each.start_wins_ties = chosen.fits_device;
   if (!problems.empty()) return problems;
   if (!suite.left_out.empty()) {
     throw usage_error(fmt::format("nothing to tune: {} is left out: {}", suite.left_out[0].name,
@@ -127,6 +126,7 @@ int run(const options& chosen) {
   bool could_run = true;
   try {
     tune_all(found.problems, suite, chosen);
+    suite.note_skipped_checks(found.context);
   } catch (const std::exception& error) {
     // What was found so far is still worth a report.
     worker::show_progress("");
@@ -138,6 +138,7 @@ int run(const options& chosen) {
   for (const problem& each : found.problems) {
     if (!each.trials.empty()) console += "\n" + console_report(each, found.suite);
   }
+  if (!console.empty()) console += closing_notes(found);
   if (console.empty() || !files.write(console) || !could_run) return exit_could_not_run;
   const auto has_winner = [](const problem& each) { return each.ranking().has_value(); };
   return std::ranges::all_of(found.problems, has_winner) ? exit_passed : exit_failed;

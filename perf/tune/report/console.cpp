@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -97,9 +98,26 @@ std::string winner_lines(const problem& problem, const ranking& ranking, const s
                                           problem.label_of(problem.trials[other.trial]),
                                           100 * value, 100 * lower, 100 * upper));
   }
+  if (!ranking.idle_names.empty()) {
+    text += line("no effect",
+                 fmt::format("{}: the winner is the same program with any value. Does the source "
+                             "ignore the name, or #define it?",
+                             fmt::join(ranking.idle_names, ", ")));
+  }
+  if (!winner.forgiven_failure.empty()) {
+    text += line("failed once", short_reason(winner.forgiven_failure));
+  }
   const std::string options = problem.spaces[winner.space].options_at(winner.at);
   if (!options.empty()) text += line("options", options);
   return text + line("run it", suite + " " + row.reproduce);
+}
+
+std::string unchecked_line(const problem& problem) {
+  const std::size_t count = problem.challengers().size();
+  if (count == 0) return "";
+  return line("unchecked", fmt::format("{} that may be faster, but had no time for verify_suite's "
+                                       "checks; the same command goes on with them",
+                                       count));
 }
 
 }  // namespace
@@ -118,9 +136,23 @@ std::string status_name(model::status status) {
 std::string console_report(const problem& problem, const std::string& suite) {
   const std::optional<ranking> ranking = problem.ranking();
   return gate::printable(problem.described().start.problem) + "\n" +
-         line("tried", coverage(problem)) + rejected_lines(problem) +
+         line("tried", coverage(problem)) + rejected_lines(problem) + unchecked_line(problem) +
          (ranking ? winner_lines(problem, *ranking, suite)
-                  : line("no winner", "no configuration was verified"));
+                  : line("no winner", "no configuration has passed its checks"));
+}
+
+std::string closing_notes(const findings& found) {
+  std::string text;
+  if (!std::ranges::all_of(found.problems, &problem::can_confirm)) {
+    text +=
+        "note: this suite is too old to try a winner on other shapes; build it with this release, "
+        "or run its verify_suite with the winner's flags\n";
+  }
+  if (const std::string skipped = found.context.value(worker::skipped_checks_key, "");
+      !skipped.empty()) {
+    text += "note: the suite skipped checks: " + gate::printable(skipped) + "\n";
+  }
+  return text.empty() ? text : "\n" + text;
 }
 
 }  // namespace clgauge::tune

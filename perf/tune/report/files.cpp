@@ -24,7 +24,10 @@ void add_winner(const problem& problem, const ranking& ranking, json& entry) {
   entry.update({{"options", problem.spaces[winner.space].options_at(winner.at)},
                 {"flags", problem.row_of(winner).reproduce},
                 {"seconds", ranking.seconds},
-                {"processes", ranking.processes}});
+                {"processes", ranking.processes},
+                {"confirmed", winner.is_confirmed},
+                {"idle_names", ranking.idle_names}});
+  if (!winner.forgiven_failure.empty()) entry["failed_once"] = winner.forgiven_failure;
   if (problem.start() == ranking.winner && ranking.processes > 0) {
     entry["gain"] = interval_plus(1, {0, 0, 0});
   } else if (const rival* start = start_among(ranking, problem)) {
@@ -47,6 +50,7 @@ json entry_of(const problem& problem) {
              {"ties", json::array()},
              {"start", configuration(problem, {0, problem.spaces.front().start()})},
              {"tried", problem.trials.size()},
+             {"unchecked", problem.challengers().size()},
              {"resumed", problem.resumed_trials},
              {"configurations", problem.size ? json(*problem.size) : json()},
              {"exhaustive", problem.is_exhausted}};

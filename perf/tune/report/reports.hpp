@@ -18,6 +18,9 @@ struct findings {
 /// The winner, its gain and ties, and the configurations that cannot win.
 std::string console_report(const problem& problem, const std::string& suite);
 
+/// What could not be checked, if anything.
+std::string closing_notes(const findings& found);
+
 /// For --json and --fit; docs/tune.md gives the format.
 json winners_file(const findings& found);
 

@@ -6,6 +6,7 @@
 
 #include "support/clock.hpp"
 #include "support/text.hpp"
+#include "tune/run/failure.hpp"
 
 namespace clgauge::tune {
 namespace {
@@ -15,6 +16,10 @@ namespace {
 constexpr double hang_multiple = 20;
 constexpr double check_multiple = 5;
 constexpr double stall_seconds = 2;
+
+/// Another shape may need another compile, and one configuration's can take far longer than
+/// another's.
+constexpr double slow_compile_seconds = 15;
 
 /// Its failure is not that of a configuration: the device may be gone.
 void await_start(worker::supervisor& worker) {
@@ -59,17 +64,36 @@ double bench::load(worker::supervisor& worker, const model::row& row) {
 worker::opened_row bench::open(worker::supervisor& worker, const model::row& row,
                                const std::function<bool()>& is_too_late) {
   await_start(worker);
-  worker.with_patience([&] { return is_too_late() ? 0 : forever; },
-                       [&] {
-                         load(worker, row);
-                         worker.ask({{"do", "compile"}, {"description", row}});
-                       });
+  try {
+    worker.with_patience([&] { return is_too_late() ? 0 : forever; },
+                         [&] {
+                           load(worker, row);
+                           worker.ask({{"do", "compile"}, {"description", row}});
+                         });
+  } catch (const model::row_error& error) {
+    throw set_up_error(error);
+  }
   worker::opened_row opened;
   turns.first_call([&] {
     cut_off_hangs(worker, 0, turns.overlaps_first_calls(), is_too_late,
                   [&] { opened = worker.open(row); });
   });
   return opened;
+}
+
+bool bench::verify_all_shapes(worker::supervisor& worker, const model::row& row) {
+  await_start(worker);
+  const auto patience = [&] {
+    return verify_seconds > 0 ? slow_compile_seconds + check_multiple * verify_seconds : forever;
+  };
+  bool is_known = false;
+  // These are first calls too, since a kernel may hang on a shape that it has not seen.
+  turns.first_call([&] {
+    const double start = wall_seconds();
+    worker.with_patience(patience, [&] { is_known = worker.verify(row); });
+    verify_seconds = std::max<double>(verify_seconds, wall_seconds() - start);
+  });
+  return is_known;
 }
 
 void bench::cut_off_hangs(worker::supervisor& worker, double call_seconds, bool shares_cores,

@@ -36,6 +36,9 @@ class bench {
   std::atomic<double> best_seconds = forever;
   std::atomic<double> check_seconds = 0;
 
+  /// The longest that a configuration has taken to pass `verify_all_shapes`.
+  std::atomic<double> verify_seconds = 0;
+
   /// A worker that has run nothing. Call these two from the main thread only.
   worker::supervisor fresh_worker();
 
@@ -49,6 +52,10 @@ class bench {
   /// Loads, compiles and checks a first call, all of which `is_too_late` may end as a hang.
   worker::opened_row open(worker::supervisor& worker, const model::row& row,
                           const std::function<bool()>& is_too_late);
+
+  /// Runs `row` on all that verify_suite would try. Returns false if the suite is too old for that,
+  /// and throws model::row_error if the row fails.
+  bool verify_all_shapes(worker::supervisor& worker, const model::row& row);
 
   /// Runs `requests`, which make calls of about `call_seconds`, or of the best time if that is
   /// longer. Throws model::row_error if the worker is silent for many times as long.

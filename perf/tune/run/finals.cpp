@@ -7,6 +7,8 @@
 #include <random>
 
 #include "support/clock.hpp"
+#include "tune/run/failure.hpp"
+#include "tune/run/idle_names.hpp"
 #include "tune/run/ranking.hpp"
 #include "worker/progress_line.hpp"
 
@@ -29,7 +31,7 @@ using indices = std::vector<std::size_t>;
 /// A trial that has passed its screening fails now.
 struct late_failure {
   std::size_t trial;
-  model::row_error error;
+  failure cause;
 };
 
 bool never_too_late() { return false; }
@@ -132,7 +134,7 @@ class finals_process {
   static void blaming(std::size_t trial, const std::function<void()>& step) try {
     step();
   } catch (const model::row_error& error) {
-    throw late_failure{trial, error};
+    throw late_failure{trial, failure(error)};
   }
 
   const problem& problem_;
@@ -146,6 +148,8 @@ class finals_process {
 /// Where calls are long and time is short, there are fewer finalists, and no shortlist.
 indices choose_finalists(const problem& problem, bench& bench, double seconds_left) {
   indices trials = problem.fastest_trials();
+  // The time was too short to confirm these, and any of them may be fast because it is wrong.
+  trials.erase(trials.begin(), trials.begin() + std::ssize(problem.challengers()));
   std::erase_if(trials, [&](std::size_t each) {
     return problem.trials[each].seconds() > shortlist_ratio * bench.best_seconds;
   });
@@ -187,52 +191,79 @@ std::vector<process_rounds> run_group(const problem& problem, bench& bench, cons
   return processes;
 }
 
-void run_finals(problem& problem, bench& bench, double deadline) {
-  indices finalists = choose_finalists(problem, bench, deadline - wall_seconds());
-  if (const std::optional<std::size_t> start = verified_start(problem);
-      start && std::ranges::count(finalists, *start) == 0) {
-    finalists.push_back(*start);
+/// A winner that fails on other shapes leaves the finalists, and the others are ranked again.
+ranking rank_with_confirmed_winner(const std::vector<process_rounds>& processes, indices& finalists,
+                                   const problem& problem, confirmer confirmer) {
+  for (;;) {
+    ranking ranked = rank(processes, finalists, problem.start());
+    if (confirmer.passes(ranked.winner)) return ranked;
+    std::erase(finalists, ranked.winner);
+  }
+}
+
+/// A tie is offered as an equal of the winner, so it is listed only if it is confirmed in time.
+void confirm_ties(ranking& ranked, const problem& problem, confirmer& confirmer, double deadline) {
+  std::erase_if(ranked.rivals, [&](const rival& other) {
+    if (!ties(other) || problem.can_win(problem.trials[other.trial])) return false;
+    return wall_seconds() > deadline || !confirmer.passes(other.trial);
+  });
+}
+
+void run_finals(problem& problem, bench& bench, journal& journal, std::size_t leader,
+                double deadline) {
+  const double end_of_timing = deadline - bench.verify_seconds;
+  indices finalists = choose_finalists(problem, bench, end_of_timing - wall_seconds());
+  // The leader is confirmed, so with it the finals have a winner even if all others fail.
+  for (const std::size_t each : {leader, verified_start(problem).value_or(leader)}) {
+    if (!std::ranges::contains(finalists, each)) finalists.push_back(each);
   }
   std::vector<process_rounds> processes;
-  const std::optional<std::size_t> favourite =
-      problem.start_wins_ties ? problem.start() : std::nullopt;
   indices undecided = finalists;
+  ranking ranked;
   for (std::size_t group = 0; group < max_groups; ++group) {
     worker::show_progress(
         fmt::format("finals of {}, after {} processes", undecided.size(), processes.size()));
     const double start = wall_seconds();
     // The rest of the time is for starting, building and checking.
-    for (process_rounds& each :
-         run_group(problem, bench, undecided, first_rounds << group, 0.6 * (deadline - start))) {
-      processes.push_back(std::move(each));
-    }
-    const ranking& ranked = problem.finals.emplace(rank(processes, finalists, favourite));
-    if (is_settled(ranked) || deadline - wall_seconds() < wall_seconds() - start) return;
+    processes.append_range(
+        run_group(problem, bench, undecided, first_rounds << group, 0.6 * (end_of_timing - start)));
+    ranked = rank_with_confirmed_winner(processes, finalists, problem, {problem, bench, journal});
+    problem.finals = ranked;
+    if (is_settled(ranked) || end_of_timing - wall_seconds() < wall_seconds() - start) break;
     undecided = {ranked.winner};
     for (const rival& other : ranked.rivals) {
       if (ties(other)) undecided.push_back(other.trial);
     }
   }
+  confirmer confirmer(problem, bench, journal);
+  reset_idle_names(problem, ranked, confirmer);
+  confirm_ties(ranked, problem, confirmer, deadline);
+  problem.finals = ranked;
 }
 
 }  // namespace
 
 double least_finals_seconds(const problem& problem, const bench& bench) {
   if (bench.best_seconds == forever) return 0;
-  return (least_finals_processes + 1) *
-         (bench.set_up_seconds + least_seconds_of_start(problem, bench) +
-          2 * least_seconds(bench.best_seconds, bench));
+  // Both the leader and the winner may still have to be confirmed.
+  return 2 * bench.verify_seconds +
+         (least_finals_processes + 1) *
+             (bench.set_up_seconds + least_seconds_of_start(problem, bench) +
+              2 * least_seconds(bench.best_seconds, bench));
 }
 
 void hold_finals(problem& problem, bench& bench, journal& journal, double deadline) {
-  for (indices verified; !(verified = problem.fastest_trials()).empty();) {
-    bench.best_seconds = problem.trials[verified.front()].seconds();
+  for (;;) {
+    confirmer(problem, bench, journal).settle_leader(deadline);
+    const std::optional<std::size_t> leader = problem.leader();
+    if (!leader) return;
+    bench.best_seconds = problem.trials[*leader].seconds();
     try {
-      return run_finals(problem, bench, deadline);
-    } catch (const late_failure& failure) {
-      trial& failed = problem.trials[failure.trial];
-      failed = {failed.space, failed.at, failure.error.status,
-                std::string("when it was run again: ") + failure.error.what()};
+      return run_finals(problem, bench, journal, *leader, deadline);
+    } catch (const late_failure& late) {
+      trial& failed = problem.trials[late.trial];
+      reject_unless_forgiven(failed, problem.spaces[failed.space], late.cause,
+                             "when it was run again: ");
       journal.add(failed);
       problem.finals.reset();
     }

@@ -15,8 +15,9 @@ inline constexpr double finals_share = 0.3;
 double least_finals_seconds(const problem& problem, const bench& bench);
 
 /// Times the fastest trials and the starting one again, interleaved and in fresh processes, and
-/// sets `problem.finals`. A trial that fails now gets that status, and the finals start again
-/// without it. `deadline` is by `wall_seconds`. Throws usage_error, or worker::interrupted.
+/// sets `problem.finals`, whose winner is confirmed. If a trial fails while it is timed, the finals
+/// start again, and without it unless it gets a second chance. `deadline` is by `wall_seconds`.
+/// Throws usage_error, or worker::interrupted.
 void hold_finals(problem& problem, bench& bench, journal& journal, double deadline);
 
 }  // namespace clgauge::tune

@@ -32,6 +32,11 @@ std::optional<trial> read_trial(const std::string& line, const row_space& space)
              entry.at("reason"),
              entry.at("samples"),
              {entry.at("bytes"), entry.at("source_hash")}};
+  read.opened.arrays = entry.value("arrays", read.opened.arrays);
+  read.is_confirmed = entry.value("confirmed", false);
+  read.may_be_bad_luck = entry.value("may_be_bad_luck", false);
+  // The machine may have recovered since, so each run gives a rejected trial a new second chance.
+  if (read.is_verified()) read.forgiven_failure = entry.value("forgiven_failure", "");
   const bool has_time = read.seconds() > 0 && read.seconds() < forever;
   return has_time == read.is_verified() ? std::optional(read) : std::nullopt;
 } catch (const json::exception&) {
@@ -69,7 +74,11 @@ void journal::add(const trial& tried) {
                    {"reason", tried.reason},
                    {"samples", tried.samples},
                    {"bytes", tried.opened.bytes},
-                   {"source_hash", tried.opened.source_hash}};
+                   {"source_hash", tried.opened.source_hash},
+                   {"arrays", tried.opened.arrays},
+                   {"confirmed", tried.is_confirmed},
+                   {"may_be_bad_luck", tried.may_be_bad_luck},
+                   {"forgiven_failure", tried.forgiven_failure}};
   std::ofstream file(paths_[tried.space], std::ios::app);
   // The line break comes first, which also ends a line that was cut short.
   if (file << "\n" + json_text(entry) << std::flush || std::exchange(has_warned_, true)) return;

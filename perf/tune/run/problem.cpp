@@ -19,12 +19,14 @@ std::string problem::label_of(const trial& tried) const {
   return std::string(trim(space.described().start.implementation + " " + values));
 }
 
-std::optional<std::size_t> problem::start() const {
+std::optional<std::size_t> problem::find(std::size_t space, const point& at) const {
   for (std::size_t index = 0; index < trials.size(); ++index) {
-    if (trials[index].space == 0 && trials[index].at == spaces.front().start()) return index;
+    if (trials[index].space == space && trials[index].at == at) return index;
   }
   return std::nullopt;
 }
+
+std::optional<std::size_t> problem::start() const { return find(0, spaces.front().start()); }
 
 std::vector<std::size_t> problem::fastest_trials() const {
   std::vector<std::size_t> verified;
@@ -35,11 +37,24 @@ std::vector<std::size_t> problem::fastest_trials() const {
   return verified;
 }
 
+std::optional<std::size_t> problem::leader() const {
+  for (const std::size_t each : fastest_trials()) {
+    if (can_win(trials[each])) return each;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> problem::challengers() const {
+  std::vector<std::size_t> fastest = fastest_trials();
+  fastest.erase(std::ranges::find_if(fastest, [&](std::size_t at) { return can_win(trials[at]); }),
+                fastest.end());
+  return fastest;
+}
+
 std::optional<ranking> problem::ranking() const {
   if (finals) return finals;
-  const std::vector<std::size_t> fastest = fastest_trials();
-  if (fastest.empty()) return std::nullopt;
-  return tune::ranking{fastest.front(), trials[fastest.front()].seconds()};
+  return leader().transform(
+      [&](std::size_t at) { return tune::ranking{at, trials[at].seconds()}; });
 }
 
 void reject_what_failed_elsewhere(problem& rejecting, const std::vector<problem>& all) {
@@ -54,6 +69,7 @@ void reject_what_failed_elsewhere(problem& rejecting, const std::vector<problem>
     if (&other == &rejecting || !other.ranking()) continue;
     for (const trial& tried : other.trials) {
       if (tried.status != model::status::wrong && tried.status != model::status::crashed) continue;
+      if (tried.may_be_bad_luck) continue;
       failures.try_emplace(key_of(other, tried), tried.status,
                            "on " + other.described().start.problem + ": " + tried.reason);
     }

@@ -62,13 +62,16 @@ std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
 }
 
 ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials,
-             std::optional<std::size_t> favourite) {
+             std::optional<std::size_t> start) {
   const std::vector<std::size_t> order = by_speed(processes, trials);
-  ranking ranked = against(order.front(), processes, order);
-  for (const rival& other : ranked.rivals) {
-    if (other.trial == favourite && ties(other)) return against(other.trial, processes, order);
+  const auto is_start_that_ties = [&](const rival& other) {
+    return other.trial == start && ties(other);
+  };
+  // This ends at the start at the latest, since that is not its own rival.
+  for (auto each = order.begin();; ++each) {
+    ranking ranked = against(*each, processes, order);
+    if (std::ranges::none_of(ranked.rivals, is_start_that_ties)) return ranked;
   }
-  return ranked;
 }
 
 bool ties(const rival& other) { return other.slower_by.lower <= 0; }

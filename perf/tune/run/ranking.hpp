@@ -19,9 +19,10 @@ using process_rounds = std::vector<round>;
 std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
                                   std::vector<std::size_t> trials);
 
-/// The fastest of `trials`, and how much slower each other one is. `favourite` wins if it ties.
+/// The winner among `trials`, and how much slower each other one is. The winner is the fastest that
+/// is shown to be faster than `start`, or else `start`.
 ranking rank(const std::vector<process_rounds>& processes, const std::vector<std::size_t>& trials,
-             std::optional<std::size_t> favourite);
+             std::optional<std::size_t> start);
 
 /// Whether the finals did not show `other` to be slower than the winner.
 bool ties(const rival& other);

@@ -109,6 +109,19 @@ std::string row_space::options_at(const point& at) const {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
+bool row_space::is_searched(const std::string& name) const {
+  return std::ranges::any_of(points_.dimensions(), [&](const search_space::dimension& each) {
+    return each.name == name && each.values.size() > 1;
+  });
+}
+
+point row_space::with_start_values(point at, const std::vector<std::string>& names) const {
+  for (std::size_t index = 0; index < at.size(); ++index) {
+    if (std::ranges::contains(names, points_.dimensions()[index].name)) at[index] = start_[index];
+  }
+  return at;
+}
+
 bool row_space::may_change_result(const point& at) const {
   bool may_change = false;
   for_each_value(described_, at, [&](const auto& axis, const auto&, std::size_t index) {

@@ -32,6 +32,12 @@ class row_space {
   /// The -D options of the parameters that are macros.
   std::string options_at(const point& at) const;
 
+  /// Whether a parameter of that name has several values.
+  bool is_searched(const std::string& name) const;
+
+  /// `at` with the start's values for the parameters of those names. `where` may forbid the result.
+  point with_start_values(point at, const std::vector<std::string>& names) const;
+
   /// Whether a wrong result there is no fault of the kernel's.
   bool may_change_result(const point& at) const;
 

@@ -9,7 +9,10 @@
 #include "gate/data/printable.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
+#include "tune/run/confirmation.hpp"
+#include "tune/run/failure.hpp"
 #include "tune/run/finals.hpp"
+#include "tune/run/second_looks.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 
@@ -23,19 +26,6 @@ constexpr double typical_compile_seconds = 0.3;
 /// Drivers keep some memory for each program that they have built.
 constexpr std::size_t trials_per_process = 250;
 
-/// Whether a configuration with these bursts needs no more. The finals settle the close ones.
-bool is_timed_enough(const trial& tried, double best_seconds) {
-  constexpr double scheduler_slice = 0.02;  // A single call may have waited this long for a core.
-  const std::size_t bursts = tried.samples.size();
-  const double seconds = tried.seconds();
-  if (bursts == 1) return seconds > 3 * best_seconds + scheduler_slice;
-  // The first calls often take twice as long, until the driver's threads have spread over the
-  // cores.
-  const double clear_loss = bursts < 4 ? 2.5 : 1.3;
-  const std::size_t most_bursts = seconds > long_call_seconds ? 2 : 6;
-  return seconds > clear_loss * best_seconds || bursts >= most_bursts;
-}
-
 class screening {
  public:
   screening(problem& problem, bench& bench, journal& journal, double deadline)
@@ -43,21 +33,29 @@ class screening {
         bench_(bench),
         journal_(journal),
         seconds_(deadline - wall_seconds()),
-        end_of_finals_(deadline) {
+        end_of_finals_(deadline),
+        second_looks_(problem) {
     for (const row_space& space : problem.spaces) {
       searches_.emplace_back(space.points(), list_allowed(space.points()), space.start(),
                              space.described().start.seed);
     }
-    for (const trial& earlier : problem.trials) learn_from(earlier);
+    for (const trial& earlier : problem.trials) tell_search(earlier);
+    update_best();
     count_configurations();
     set_deadline();
   }
 
   /// Runs in a thread of its own for each worker.
   void drive(worker::supervisor worker) try {
-    for (std::size_t done = 1; std::optional<trial> next = propose(); ++done) {
-      if (!try_out(worker, *next)) break;
-      record(std::move(*next));
+    for (std::size_t done = 1; std::optional<job> next = next_job(); ++done) {
+      const double start = wall_seconds();
+      bool can_confirm = true;
+      if (next->confirms) {
+        can_confirm = confirm_trial(next->tried, problem_, bench_, worker);
+      } else if (!try_out(worker, next->tried)) {
+        break;
+      }
+      record(std::move(*next), wall_seconds() - start, can_confirm);
       if (done % trials_per_process == 0) worker.stop_worker();
     }
   } catch (...) {
@@ -66,18 +64,26 @@ class screening {
   }
 
  private:
-  std::optional<trial> propose() {
-    std::optional<trial> next;
+  std::optional<job> next_job() {
+    std::optional<job> next;
     bench_.turns.on_host([&] {
       const std::scoped_lock lock(mutex_);
       if (worker::interrupt_signal() != 0) throw worker::interrupted();
       if (has_failed_ || (wall_seconds() > deadline_ && proposals_ > 0)) return;
-      for (std::size_t asked = 0; asked < searches_.size() && !next; ++asked) {
-        const std::size_t space = proposals_++ % searches_.size();
-        if (std::optional<point> at = searches_[space].next()) next = trial{space, std::move(*at)};
-      }
-      count_configurations();
+      if (proposals_ > 0) next = second_looks_.next(/*has_spare_time=*/false);
+      if (!next) next = propose();
+      if (!next) next = second_looks_.next(/*has_spare_time=*/true);
     });
+    return next;
+  }
+
+  std::optional<job> propose() {
+    std::optional<job> next;
+    for (std::size_t asked = 0; asked < searches_.size() && !next; ++asked) {
+      const std::size_t space = proposals_++ % searches_.size();
+      if (std::optional<point> at = searches_[space].next()) next = job{{space, std::move(*at)}};
+    }
+    count_configurations();
     return next;
   }
 
@@ -95,11 +101,7 @@ class screening {
       bench_.turns.timed(worker, [&] { time_and_verify(worker, tried, is_too_late); });
     } catch (const model::row_error& error) {
       if (was_too_late) return false;
-      tried = {tried.space, tried.at, error.status, error.what()};
-      if (tried.status == model::status::wrong && space.may_change_result(tried.at)) {
-        tried.status = model::status::left_out;
-        tried.reason = "the result depends on the work-group size";
-      }
+      reject(tried, space, failure(error));
     }
     return true;
   }
@@ -122,31 +124,44 @@ class screening {
     });
   }
 
-  void record(trial tried) {
+  void record(job done, double seconds, bool can_confirm) {
     const std::scoped_lock lock(mutex_);
-    const bool is_best = tried.seconds() < bench_.best_seconds;
-    learn_from(tried);
-    journal_.add(tried);
-    problem_.trials.push_back(std::move(tried));
+    problem_.can_confirm = problem_.can_confirm && can_confirm;
+    tell_search(done.tried);
+    journal_.add(done.tried);
+    if (done.index) {
+      second_looks_.end(done, seconds);
+      problem_.trials[*done.index] = std::move(done.tried);
+    } else {
+      problem_.trials.push_back(std::move(done.tried));
+    }
+    const std::string best_before = best_so_far_;
+    update_best();
     count_configurations();
     set_deadline();
     const std::string progress = gate::printable(
         fmt::format("{:.0f} s, {}{} tried{}", wall_seconds(), problem_.trials.size(),
                     problem_.size ? fmt::format(" of {}", *problem_.size) : "", best_so_far_));
-    if (is_best) {
+    if (best_so_far_ != best_before) {
       worker::show_progress("");
       fmt::print(stderr, "  {}\n", progress);
     }
     worker::show_progress(progress);
   }
 
-  void learn_from(const trial& tried) {
+  void tell_search(const trial& tried) {
     searches_[tried.space].report(
         tried.at, tried.is_verified() ? std::optional(tried.seconds()) : std::nullopt);
-    if (tried.seconds() >= bench_.best_seconds) return;
-    bench_.best_seconds = tried.seconds();
-    best_so_far_ =
-        fmt::format(", best {}: {}", format_seconds(tried.seconds()), problem_.label_of(tried));
+  }
+
+  /// The best time rises again if its trial is rejected.
+  void update_best() {
+    const auto best = std::ranges::min_element(problem_.trials, {}, &trial::seconds);
+    const bool has_best = best != problem_.trials.end() && best->is_verified();
+    bench_.best_seconds = has_best ? best->seconds() : forever;
+    best_so_far_ = has_best ? fmt::format(", best {}: {}", format_seconds(best->seconds()),
+                                          problem_.label_of(*best))
+                            : "";
   }
 
   void set_deadline() {
@@ -174,17 +189,24 @@ class screening {
 
   std::mutex mutex_;  ///< For the members below, the problem and the journal.
   std::deque<search> searches_;
+  second_looks second_looks_;
   std::size_t proposals_ = 0;
   std::string best_so_far_;
 };
 
 /// Has `first` make the data, and returns how long that would take another worker.
-double set_up_seconds(const problem& problem, bench& bench, worker::supervisor& first) try {
-  return bench.load(first, problem.spaces.front().row_at(problem.spaces.front().start()));
-} catch (const model::row_error& error) {
-  if (error.status == model::status::left_out) return 0;  // Another configuration may do.
-  throw usage_error(fmt::format("cannot make the data and the reference of {}: {}",
-                                problem.described().start.problem, error.what()));
+double set_up_seconds(const problem& problem, bench& bench, worker::supervisor& first) {
+  const row_space& space = problem.spaces.front();
+  for (bool is_second_try = false;; is_second_try = true) {
+    try {
+      return bench.load(first, space.row_at(space.start()));
+    } catch (const model::row_error& error) {
+      if (error.status == model::status::left_out) return 0;  // Another configuration may do.
+      if (!is_second_try && failure(set_up_error(error)).may_be_bad_luck) continue;
+      throw usage_error(fmt::format("cannot make the data and the reference of {}: {}",
+                                    problem.described().start.problem, error.what()));
+    }
+  }
 }
 
 }  // namespace

@@ -17,6 +17,15 @@ def empty_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def log(tmp_path, monkeypatch):
+    """Gives the fake suite's events so far, as process, event and row."""
+    path = tmp_path / "log"
+    path.touch()
+    monkeypatch.setenv("FAKE_LOG", str(path))
+    return lambda: [(line + " ").split(" ")[:3] for line in path.read_text().splitlines()]
+
+
 @pytest.fixture
 def build():
     return BUILD

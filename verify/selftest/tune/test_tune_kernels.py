@@ -66,6 +66,44 @@ def test_what_is_wrong_on_one_problem_wins_no_other(tune):
     assert winners[0]["rejected"][0]["reason"].startswith("on planted/n:128: y is wrong")
 
 
+def write_doubling_case(tuning, source, items):
+    plain = """kernel void plain(global int* x, global int* y) {
+          y[get_global_id(0)] = 2 * x[get_global_id(0)];
+        }"""
+    Path("k.cl").write_text(f"{plain}\n{source}")
+    Path("k.toml").write_text(f"""format = 1
+        source = "k.cl"
+        shape.n = 65536
+        tune.{tuning}
+        data.x = {{ type = "int", size = "n", range = [1, 99] }}
+        data.y = {{ type = "int", size = "n", role = "output" }}
+        reference = {{ kernel = "plain", args = ["x", "y"], global = ["n"], local = [1] }}
+        run.k = {{ kernel = "k", args = ["x", "y", "n"], global = ["{items}"], local = [1] }}""")
+
+
+def test_a_configuration_that_drops_the_tail_does_not_win(tune):
+    source = """kernel void k(global int* x, global int* y, int n) {
+          const int first = get_global_id(0) * PER;
+          for (volatile int delay = 0; delay < 100; ++delay) {}
+          if (first + PER <= n) for (int i = first; i < first + PER; ++i) y[i] = 2 * x[i];
+        }"""
+    write_doubling_case("PER = [1, 16]", source, "(n + PER - 1) / PER")
+    winner = tune("--case=k.toml").winner
+    assert (winner["tuning"], winner["confirmed"]) == ({"PER": 1}, True)
+    assert winner["rejected"][0]["reason"].startswith("in verify_suite's checks: k/k/n:")
+
+
+def test_a_name_that_the_source_defines_itself_keeps_its_first_value(tune):
+    source = """#undef VW
+        #define VW 1
+        kernel void k(global int* x, global int* y, int n) {
+          y[get_global_id(0)] = 2 * VW * x[get_global_id(0)];
+        }"""
+    write_doubling_case("VW = [1, 4, 999]", source, "n")
+    winner = tune("--case=k.toml", "--time_limit=10s").winner
+    assert (winner["tuning"], winner["idle_names"]) == ({"VW": 1}, ["VW"])
+
+
 def test_all_workers_share_one_run_of_the_reference(tune):
     Path("reference.py").write_text("""import shutil, sys
 print(file=open("runs", "a"))
@@ -80,7 +118,8 @@ shutil.copy(sys.argv[1] + "/x.npy", sys.argv[1] + "/y.npy")""")
         run.k = {{ kernel = "k", args = ["x", "y"], global = [1] }}""")
     winner = tune("--case=k.toml").winner
     assert (winner["tuning"], winner["processes"]) == ({"ERROR": 0}, 3)
-    assert Path("runs").read_text() == "\n"
+    # Confirming the winner takes two further runs, of which one is on unseen inputs.
+    assert Path("runs").read_text().count("\n") <= 3
 
 
 def test_a_slow_compile_at_the_first_launch_is_no_hang(tune):

@@ -13,15 +13,6 @@ import pytest
 FAKE = "--suite=" + shlex.join([sys.executable, str(Path(__file__).with_name("fake_suite.py"))])
 
 
-@pytest.fixture(autouse=True)
-def log(tmp_path, monkeypatch):
-    """Gives the fake suite's events so far, as process, event and row."""
-    path = tmp_path / "log"
-    path.touch()
-    monkeypatch.setenv("FAKE_LOG", str(path))
-    return lambda: [(line + " ").split(" ")[:3] for line in path.read_text().splitlines()]
-
-
 def statuses(winner):
     return {each["tuning"]["X"]: each["status"] for each in winner["rejected"]}
 
