@@ -114,12 +114,12 @@ std::string child_process::receive_line(const std::function<double()>& timeout) 
     // Time spent suspended, by Ctrl-Z for one, is not the child's.
     if (!is_paused(pid_)) waited += std::min(seconds_since(start), 1.0);
     if (!readable) {
-      if (has_ended()) give_up(*ending_);  // A grandchild may be holding the socket open.
+      if (has_ended()) give_up(ending_);  // A grandchild may be holding the socket open.
       continue;
     }
     std::array<char, 1 << 16> block;
     const ssize_t count = read(channel_, block.data(), block.size());
-    if (count <= 0) give_up(wait_for_end(5) ? *ending_ : "the process closed its channel");
+    if (count <= 0) give_up(wait_for_end(5) ? ending_ : "the process closed its channel");
     received_.append(block.data(), static_cast<std::size_t>(count));
     if (received_.size() > max_line_bytes) give_up("the process sent an endless answer");
     end = received_.find('\n', received_.size() - static_cast<std::size_t>(count));

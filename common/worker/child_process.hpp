@@ -3,7 +3,6 @@
 #include <sys/types.h>
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,7 +43,7 @@ class child_process {
   pid_t pid_ = -1;
   int channel_ = -1;
   std::string received_;
-  std::optional<std::string> ending_;
+  std::string ending_;  ///< How it ended, once `has_ended` has said so.
   bool was_killed_ = false;
 };
 

@@ -105,6 +105,7 @@ int run_command(const export_options& request, const options& /*chosen*/) {
 }  // namespace
 }  // namespace clgauge::gate
 
+// NOLINTNEXTLINE(bugprone-exception-escape): `printable` parses only JSON that it has just written.
 int main(int argc, char** argv) {
   using namespace clgauge;
   // A closed pipe or a limit on file sizes then fails one write, not the program.

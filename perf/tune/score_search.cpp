@@ -47,7 +47,8 @@ recorded_space read_space(const std::string& path) {
     char* end = nullptr;
     const double time = std::strtod(cells.back().c_str(), &end);
     const bool has_failed = cells.back().empty();
-    if (cells.size() != space.dimensions.size() + 1 || *end != 0 || !(has_failed || time > 0)) {
+    const bool has_outcome = has_failed || time > 0;
+    if (cells.size() != space.dimensions.size() + 1 || *end != 0 || !has_outcome) {
       throw usage_error(fmt::format("{}:{}: expected {} values, and a positive time or none", path,
                                     line + 1, space.dimensions.size()));
     }

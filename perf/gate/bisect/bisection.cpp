@@ -114,7 +114,7 @@ class bisection {
   void widen_thresholds(const judgement& ends) {
     double factor = 1.5;
     for (const judged_row& row : ends.rows) {
-      if (row.kind != verdict::slower) continue;
+      if (row.kind != verdict::slower || !row.change) continue;
       factor = std::clamp(row.change->value / 2 / row.threshold, 1.0, factor);
     }
     rules_.threshold *= factor;

@@ -140,6 +140,7 @@ void worker_pair::stop() {
   // Some drivers take most of a second to shut down.
   const auto other = std::async(std::launch::async, [&] { suites_[0].stop_worker(); });
   suites_[1].stop_worker();
+  other.wait();
 }
 
 std::array<std::size_t, 2> worker_pair::random_order() {

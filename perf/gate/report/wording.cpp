@@ -14,9 +14,9 @@ std::string percent(double fraction) {
   return fraction > 99.99 ? ">+9999%" : fmt::format("{:+.1f}%", 100 * fraction);
 }
 
-std::string interval(const judged_row& row) {
-  if (std::isinf(row.change->upper)) return "unbounded";
-  return fmt::format("[{}, {}]", percent(row.change->lower), percent(row.change->upper));
+std::string interval(const bounded_change& change) {
+  if (std::isinf(change.upper)) return "unbounded";
+  return fmt::format("[{}, {}]", percent(change.lower), percent(change.upper));
 }
 
 std::string duration(const side_time& time) {
@@ -31,7 +31,7 @@ table_line cells_of(const judged_row& row, quoting quote) {
           duration(row.baseline),
           duration(row.candidate),
           row.change ? percent(row.change->value) : "-",
-          row.change ? interval(row) : "-",
+          row.change ? interval(*row.change) : "-",
           fmt::format("{}+{}", row.baseline.processes, row.candidate.processes),
           describe(row.notes, quote)};
 }
@@ -41,7 +41,7 @@ std::string describe(const judged_row& row, quoting quote) {
   if (row.change) {
     notes.insert(notes.begin(),
                  remark{fmt::format("{} {}, threshold {:g}%", percent(row.change->value),
-                                    interval(row), 100 * row.threshold)});
+                                    interval(*row.change), 100 * row.threshold)});
   }
   return describe(notes, quote);
 }

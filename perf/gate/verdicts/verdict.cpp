@@ -44,7 +44,8 @@ verdict classify(const estimate& row, double threshold) {
 
 bool may_have_doubled(const estimate& row, double threshold) {
   const double doubling = std::max(1.0, threshold);
-  return !(row.worst_case < doubling && row.unsettled.upper < doubling);
+  const bool is_ruled_out = row.worst_case < doubling && row.unsettled.upper < doubling;
+  return !is_ruled_out;
 }
 
 need need_for_pairs(const estimate& row, double threshold) {

@@ -16,7 +16,7 @@ std::vector<std::string> idle_names_at(const row_space& space, const point& at,
 std::optional<point> step_towards_start(const row_space& space, const point& at,
                                         const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    const point twin = space.with_start_values(at, {name});
+    point twin = space.with_start_values(at, {name});
     if (twin != at && space.points().allows(twin)) return twin;
   }
   return std::nullopt;

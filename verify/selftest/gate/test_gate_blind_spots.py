@@ -61,7 +61,9 @@ def test_noisy_rows_that_all_look_slower_give_no_verdict(gate):
         "compare", many_rows("old.json", [1] * 50, 0.08), many_rows("new.json", [1.4] * 50, 0.08)
     )
     assert result.returncode == 2
-    assert "INCOMPLETE: 50 inconclusive; 50 of 50 rows look slower, typically by 40%" in result.stdout
+    assert (
+        "INCOMPLETE: 50 inconclusive; 50 of 50 rows look slower, typically by 40%" in result.stdout
+    )
 
 
 def test_a_pass_of_unsettled_rows_says_how_little_it_shows(gate):
@@ -162,7 +164,9 @@ def test_cards_that_share_a_name_are_told_apart(gate, other, cause):
     result = gate("compare", old, new)
     assert result.returncode == 2 and cause in result.stderr
     assert gate("compare", old, new, "--allow_different_devices").returncode == 0
-    assert gate("compare", write("older.json", entry("a", 1), device="gfx1100"), new).returncode == 0
+    assert (
+        gate("compare", write("older.json", entry("a", 1), device="gfx1100"), new).returncode == 0
+    )
 
 
 def test_checks_that_a_side_had_to_skip_are_named(gate):

@@ -40,7 +40,9 @@ def test_every_verdict_worst_first(gate):
 @pytest.mark.parametrize(
     ("verdict", "shift", "alpha"), [("slower", 1, 0.01 / 3), ("inconclusive", 0, 0.05)]
 )
-def test_interval_is_students_and_a_verdict_shares_its_error_rate(gate, seed, verdict, shift, alpha):
+def test_interval_is_students_and_a_verdict_shares_its_error_rate(
+    gate, seed, verdict, shift, alpha
+):
     random = np.random.default_rng(seed)
     before, after = (random.normal(5, 0.1, (3, random.integers(3, 8))) for _ in range(2))
     after[0] += shift

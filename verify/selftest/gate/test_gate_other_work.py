@@ -84,7 +84,10 @@ def test_rows_that_filters_pair_are_compared_with_a_note(gate):
 
 
 def test_one_side_may_not_mix_different_work(gate):
-    exact, loose = run_file("exact.json", 9, X, Y), run_file("loose.json", 8, X, Y | {"relative": 1})
+    exact, loose = (
+        run_file("exact.json", 9, X, Y),
+        run_file("loose.json", 8, X, Y | {"relative": 1}),
+    )
     for files in (exact, loose), (loose, exact):
         result = gate("compare", "--baseline", exact, "--candidate", *files)
         assert result.returncode == 2 and "not runs of one build" in result.stderr

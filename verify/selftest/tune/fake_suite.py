@@ -1,11 +1,17 @@
 """A suite that speaks the tuning requests of common/worker/protocol.hpp, with no device.
 
-Its one axis, X, has a value for each argument: SECONDS, or wrong, crash, hang, unfit, or flaky
-(fast, but wrong when it is timed again). SECONDS~SECONDS gives the first in the search and the
-second in the finals, and any further ones go to later processes of the finals in turn. SECONDS:tail is wrong on other shapes, and X makes no difference to
-SECONDS:idle. SECONDS:FAULT@STEP fails the first time that any process gets that request for it, or
-with @STEP*N the first N times; FAULT is oom, crash, killed, hang or wrong. --billion is a space of
-nine axes instead, of which FAKE_IDLE names those that make no difference.
+Its one axis, X, has a value for each argument:
+
+    SECONDS                     that fast, and right
+    wrong, crash, hang, unfit   always so
+    flaky                       fast, but wrong when it is timed again
+    SECONDS~SECONDS~...         the first in the search, and the others to the finals' processes
+    SECONDS:tail                wrong on other shapes
+    SECONDS:idle                X makes no difference to it
+    SECONDS:FAULT@STEP          fails the first such request of the whole log, or with @STEP*N the
+                                first N; FAULT is oom, crash, killed, hang or wrong
+
+--billion is a space of nine axes instead, of which FAKE_IDLE names those that make no difference.
 
 FAKE_LOG gets a line for each request. FAKE_DEVICE and FAKE_SOURCE name the device and the sources,
 FAKE_GPU makes it a GPU, and FAKE_COMPILE is how long a compile takes. The log gets "work" all
@@ -92,7 +98,9 @@ def is_due(occasion: str, step: str, row: Json) -> bool:
     failing_step, _, times = occasion.partition("*")
     if step != failing_step:
         return False
-    return Path(os.environ["FAKE_LOG"]).read_text().count(f" {step} {row['name']}\n") <= int(times or 1)
+    return Path(os.environ["FAKE_LOG"]).read_text().count(f" {step} {row['name']}\n") <= int(
+        times or 1
+    )
 
 
 def seconds_of(behaviour: str, is_final: bool) -> float:
