@@ -117,16 +117,12 @@ int run_supervised(const options& options, const std::vector<std::string>& words
       });
   const bool has_verified =
       std::ranges::contains(results, model::status::verified, &model::result::status);
-  const std::string skipped =
-      has_verified && worker::interrupt_signal() == 0
-          ? supervisor.ask({{"do", "skipped_checks"}}).value("skipped_checks", "")
-          : "";
-  if (!skipped.empty()) context["skipped_checks"] = skipped;
+  if (has_verified && worker::interrupt_signal() == 0) supervisor.note_skipped_checks(context);
   supervisor.stop_worker();
   const std::vector<model::result> left_out = suite.left_out_results();
   results.insert(results.begin(), left_out.begin(), left_out.end());
 
-  console.print_end(results, skipped);
+  console.print_end(results, context.value(worker::skipped_checks_key, ""));
   if (library.format != "console") {
     print(stdout, document(library.format, context, results, library.shown_style));
   }

@@ -79,8 +79,9 @@ bool supervised_tests::run() {
 }
 
 void supervised_tests::print_skipped_checks() {
-  const std::string skipped =
-      supervisor_->ask({{"do", "skipped_checks"}}).value("skipped_checks", "");
+  json context = json::object();
+  supervisor_->note_skipped_checks(context);
+  const std::string skipped = context.value(worker::skipped_checks_key, "");
   if (!skipped.empty()) std::printf("Not checked here: %s\n", skipped.c_str());
 }
 

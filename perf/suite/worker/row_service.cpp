@@ -55,10 +55,9 @@ class row_service : public worker::service {
     if (verb == "verify") return verify(request);
     if (verb == "idle_names") return idle_names(request);
     if (verb == "skipped_checks") return {{verb, skipped_checks(plan_->chosen_device())}};
-    if (!open_row_) throw std::logic_error("no row is open");
+    if (!open_row_) throw std::logic_error(worker::no_open_row);
     if (verb == "time") return time(request);
-    if (verb != "close")
-      throw std::invalid_argument("this suite does not know the request " + verb);
+    if (verb != "close") throw std::invalid_argument(worker::unknown_request + verb);
     open_row_->verify(!options_.serves_tuner && request.value("checks_unseen_inputs", true));
     open_row_.reset();
     return after_row(json::object());
