@@ -169,6 +169,8 @@ call case_problem::prepare_reference(device& device) const {
       device.program(program_for(described_, described_.reference_launches[0],
                                  parameters_of(described_, row())));
       if (index + 1 == tunings.size()) throw;
+    } catch (const does_not_fit&) {
+      if (index + 1 == tunings.size()) throw;
     }
   }
 }

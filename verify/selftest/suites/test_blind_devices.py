@@ -42,7 +42,7 @@ def test_an_amd_card_is_known_by_its_board():
 
 def test_a_tuning_that_the_compiler_refuses_for_its_local_memory_is_left_out():
     tuning = ["[8]  # of the run", '["GROUP"]', "[data]", "[tune]\nGROUP = 8\n[data]"]
-    result = timed(write_twice(*tuning), env=with_fault("refuse_local_memory:2"))
+    result = timed(write_twice(*tuning), env=with_fault("refuse_local_memory"))
     assert "too much local memory" in result.left_out["twice/added/n:100/GROUP:8"], result.output
 
 
