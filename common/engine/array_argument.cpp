@@ -139,7 +139,7 @@ void array_argument::share_memory_of(argument& owner) {
   if (bytes() != other.bytes()) {
     throw std::logic_error(label_ + " must have the same size each time that a row is declared");
   }
-  if (timed_ == other.timed_) return;
+  if (timed_ == other.timed_ && timed_->filled_by == this) return;
   device_ = other.device_;
   space_ = other.space_;
   timed_ = other.timed_;

@@ -98,7 +98,6 @@ void measurement::poison_for_last_call() {
 
 void measurement::verify(bool checks_unseen_inputs) {
   runner_.check_outputs();
-  expect_device_work();
   const bool uses_unseen = checks_unseen_inputs && runner_.problem().has_other_inputs();
   if (uses_unseen) {
     runner_.check_inputs();
@@ -112,6 +111,7 @@ void measurement::verify(bool checks_unseen_inputs) {
     }
     runner_.check_inputs();
   }
+  expect_device_work();
   // Cold caches alone often explain a slow call, so it only decides whether to look more closely.
   const double slowdown = *fresh_call_seconds_ / fastest_call_seconds_;
   if (slowdown > suspicious_speedup) expect_no_shortcut_on_right_outputs();

@@ -39,6 +39,16 @@ bool outputs_are_right(problem& problem) try {
   return false;
 }
 
+wrong_result remembered_answer(const wrong_result& mismatch, bool is_case) {
+  constexpr const char* advice =
+      ". Read the inputs from begin(), buffer() or span(); or if the preparation has to convert "
+      "them, set .prepares_from_inputs = true";
+  return wrong_result(fmt::format(
+      "on new inputs, the call gave its answer for the old ones, so it does not work that answer "
+      "out each time{}\n{}",
+      is_case ? "" : advice, mismatch.what()));
+}
+
 }  // namespace
 
 bool is_refused_configuration(const std::exception& error) {
@@ -165,34 +175,34 @@ void runner::load_unseen_inputs() {
 }
 
 double runner::check_call_on_unseen_inputs() {
-  load_unseen_inputs();
+  const auto on_second_inputs = [](const wrong_result& error) {
+    return wrong_result(fmt::format("on a second set of inputs, {}", error.what()));
+  };
+  const bool is_case = row_.operation->is_case();
   if (!row_.implementation->options.prepares_from_inputs) {
+    load_unseen_inputs();
     try {
       return check_fresh_call();
     } catch (const wrong_result& error) {
-      const bool is_case = row_.operation->is_case();
-      if (outputs_are_right(*problem_)) {
-        throw wrong_result(fmt::format(
-            "on new inputs, the call gave its answer for the old ones, so it does not work that "
-            "answer out each time{}\n{}",
-            is_case ? ""
-                    : ". Read the inputs from begin(), buffer() or span(); or if the preparation "
-                      "has to convert them, set .prepares_from_inputs = true",
-            error.what()));
-      }
-      if (is_case) throw wrong_result(fmt::format("on a second set of inputs, {}", error.what()));
+      if (outputs_are_right(*problem_)) throw remembered_answer(error, is_case);
+      if (is_case) throw on_second_inputs(error);
     }
+    problem_->upload();
+    holds_unseen_ = false;
   }
   // An operation in C++ may derive values from its data, such as a key to search for, which the
-  // call has captured. So a wrong result counts only once the call is prepared for these data.
-  has_prepared_again_ = true;
-  unseen_->place(*row_.device, *row_.implementation->options.memory);
+  // call has captured. Such a call must still be right on the data that it was prepared for, and a
+  // new one must be right on the others.
   change_guards(guard_values::low);
+  check_fresh_call();
+  load_unseen_inputs();
+  unseen_->place(*row_.device, *row_.implementation->options.memory);
+  has_prepared_again_ = true;
   prepare(*unseen_);
   try {
     return check_fresh_call();
   } catch (const wrong_result& error) {
-    throw wrong_result(fmt::format("on a second set of inputs, {}", error.what()));
+    throw on_second_inputs(error);
   }
 }
 

@@ -70,11 +70,12 @@ TEST_F(feasibility, counts_scratch_towards_device_memory) {
 }
 
 TEST_F(feasibility, counts_the_buffers_of_a_cpu_towards_host_memory) {
-  room.host_memory = 4 * gib;
+  // The host keeps two sets of data to check with, of 2 GiB each.
+  room.host_memory = 6 * gib;
   EXPECT_EQ(why_not("kernel"), "");
-  EXPECT_PRED_FORMAT2(IsSubstring, "needs 4.00 GiB of host memory", why_not("std"));
+  EXPECT_PRED_FORMAT2(IsSubstring, "needs 6.00 GiB of host memory", why_not("std"));
   room.shares_host_memory = true;
-  EXPECT_PRED_FORMAT2(IsSubstring, "needs 4.00 GiB of host memory", why_not("kernel"));
+  EXPECT_PRED_FORMAT2(IsSubstring, "needs 6.00 GiB of host memory", why_not("kernel"));
 }
 
 TEST_F(feasibility, keeps_boost_below_counts_that_it_would_truncate) {

@@ -48,8 +48,8 @@ TEST(includes, outside_the_base_keep_their_places_but_not_their_names) {
                                   {"/opt/b.h", ""}},
                                  "-DX -I \"/home/my lib\""));
   EXPECT_EQ(tree.sources, paths{"_/k.cl"});
-  EXPECT_EQ(tree.folders, paths{"_include-1/_"});
-  EXPECT_EQ(tree.files.at("_include-1/_/a.h"), "#include \"../../_include-2/b.h\"\n\nint x;");
+  EXPECT_EQ(tree.folders, paths{"_include-1"});
+  EXPECT_EQ(tree.files.at("_include-1/a.h"), "#include \"../_include-2/b.h\"\n\nint x;");
   EXPECT_TRUE(tree.files.contains("up.h"));
 }
 

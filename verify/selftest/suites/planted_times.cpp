@@ -103,7 +103,7 @@ CLGAUGE_IMPLEMENTATION(same, command_buffer) {
   }
   return op.by(row, "copy");
 }
-CLGAUGE_IMPLEMENTATION(same, maps_only) {
+CLGAUGE_IMPLEMENTATION(same, maps_only, .prepares_from_inputs = true) {
   return [&] {
     void* to = queue.enqueue_map_buffer(op.y.buffer(), CL_MAP_WRITE, 0, op.size_in_bytes());
     std::ranges::copy(op.x.host, static_cast<T*>(to));

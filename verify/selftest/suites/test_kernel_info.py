@@ -65,9 +65,10 @@ def test_nvidias_registers_and_spills_outlast_its_cache(pocl):
         assert ", 9 registers, spills 36 B" in result.stdout and "ptxas" not in result.output
         return len(list(drivers_cache.iterdir()))
 
-    assert [compilations_after_a_run(), compilations_after_a_run()] == [1, 1]
-    shutil.rmtree(our_cache)
+    # One of them is the kernel that tries the guard zones.
     assert [compilations_after_a_run(), compilations_after_a_run()] == [2, 2]
+    shutil.rmtree(our_cache)
+    assert [compilations_after_a_run(), compilations_after_a_run()] == [3, 3]
 
 
 def test_the_hash_follows_the_text_and_options_but_not_the_folder():

@@ -39,10 +39,10 @@ def test_what_cannot_be_done_exits_2_with_the_cause(flag, cause):
 
 
 def test_calls_sets_how_often_each_case_is_checked():
-    env = with_fault("skip_kernels:2")
+    env = with_fault("skip_kernels:3")
     assert run("verify_suite", *FILL, env=env).status == 0
-    result = run("verify_suite", *FILL, "--calls=3", env=env)
-    assert result.status == 1 and " --calls=3" in result.stdout
+    result = run("verify_suite", *FILL, "--calls=4", env=env)
+    assert result.status == 1 and " --calls=4" in result.stdout
 
 
 def test_a_known_defect_skips_unless_strict_and_excuses_no_driver_error(pocl):
