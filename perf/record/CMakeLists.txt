@@ -1,8 +1,10 @@
-# The layer, which runs inside the recorded program. It shares only headers with the other targets.
-file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.cpp)
-add_library(clgauge_record_layer MODULE ${layer_sources} journal/journal.cpp)
+# The layer, which runs inside the recorded program. It links none of the other targets, and
+# compiles the few sources that it shares with them itself.
+file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.cpp journal/*.cpp shared/*.cpp)
+add_library(clgauge_record_layer MODULE ${layer_sources}
+  ${PROJECT_SOURCE_DIR}/common/support/includes.cpp)
 target_include_directories(clgauge_record_layer PRIVATE ..
-  ${PROJECT_BINARY_DIR}/layers/core ${PROJECT_BINARY_DIR}/layers/model)
+  ${PROJECT_BINARY_DIR}/layers/core ${PROJECT_BINARY_DIR}/layers/model ${PROJECT_BINARY_DIR}/layers/support)
 target_include_directories(clgauge_record_layer SYSTEM PRIVATE
   ${OpenCL_INCLUDE_DIRS} ${xxHash_INCLUDE_DIR})
 target_compile_features(clgauge_record_layer PRIVATE cxx_std_23)
@@ -16,7 +18,7 @@ set_target_properties(clgauge_record_layer PROPERTIES OUTPUT_NAME clgauge_record
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)
 
 # What runs the program and reads its journals.
-file(GLOB profile_sources CONFIGURE_DEPENDS journal/*.cpp profile/*.cpp program/*.cpp)
+file(GLOB profile_sources CONFIGURE_DEPENDS journal/*.cpp shared/*.cpp profile/*.cpp program/*.cpp)
 add_library(clgauge_profile STATIC ${profile_sources})
 target_include_directories(clgauge_profile PUBLIC ..)
 file(RELATIVE_PATH layer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)

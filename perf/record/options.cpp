@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "record/recording_folder.hpp"
 #include "support/flags.hpp"
 #include "support/quantities.hpp"
 
@@ -9,10 +10,12 @@ namespace clgauge::record {
 namespace {
 
 constexpr const char* usage_examples = R"(Usage: perf_record [OPTIONS] -- PROGRAM [ARGUMENT...]
+       perf_record [OPTIONS]
 
 Examples:
   perf_record -o cases -- python3 filter.py photo.png    # then: perf_suite --case=cases
   perf_record --profile_only -- ./simulation --steps=1000
+  perf_record -o cases                                   # finishes it, after Ctrl-C or kill -9
 
 Exit status: the program's; 2 if that is 0 and nothing could be recorded, or after an error.)";
 
@@ -32,6 +35,7 @@ std::optional<options> parse_options(std::vector<std::string> words) {
   const bool has_separator = separator != words.end();
   if (has_separator) chosen.command.assign(separator + 1, words.end());
   words.erase(separator, words.end());
+  chosen.flags = words;
   std::ranges::replace(words, std::string("-o"), "--output");
 
   const command_line line{
@@ -58,12 +62,14 @@ std::optional<options> parse_options(std::vector<std::string> words) {
   try {
     others = line.parse(words);
   } catch (const usage_error&) {
-    if (has_separator) throw;
+    if (has_separator || recording_folder::is_unfinished(chosen.folder)) throw;
     throw usage_error(no_program);
   }
   if (!others) return std::nullopt;
   if (!others->empty()) throw usage_error(others->front() + " is a flag of perf_suite");
-  if (chosen.command.empty()) throw usage_error(no_program);
+  if (chosen.command.empty() && !recording_folder::is_unfinished(chosen.folder)) {
+    throw usage_error(no_program);
+  }
   // The table calls the same function of a second program "name.2".
   for (std::string& name : chosen.kernels) name = name.substr(0, name.find('.'));
   if (chosen.folder.empty()) throw usage_error("-o needs the name of a folder");

@@ -10,7 +10,8 @@
 namespace clgauge::record {
 
 struct options {
-  std::vector<std::string> command;
+  std::vector<std::string> command;  ///< Empty if `folder` is only to be finished.
+  std::vector<std::string> flags;    ///< As they were given.
   std::string folder = "recording";
   bool is_profile_only = false;
   std::uint64_t max_bytes = std::uint64_t{1} << 30;

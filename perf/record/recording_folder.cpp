@@ -1,34 +1,72 @@
 #include "record/recording_folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::record {
 
-recording_folder::recording_folder(std::filesystem::path path) : path_(std::move(path)) {
-  namespace fs = std::filesystem;
-  const std::string name = shell_quote(path_.string());
-  try {
-    const bool is_taken = fs::exists(path_) && !(fs::is_directory(path_) && fs::is_empty(path_));
-    is_made_here_ = !is_taken && fs::create_directories(path_);
-    // Of two recordings that start at once, only one makes the subfolder.
-    if (is_taken || !fs::create_directory(unfinished())) {
-      throw usage_error(name + " exists, and is never overwritten; name another folder with -o");
-    }
-    fs::permissions(path_, fs::perms::owner_all);
-    fs::create_directory(journals());
-    fs::create_directory(store());
-  } catch (const fs::filesystem_error& error) {
-    throw usage_error(fmt::format("cannot make the folder {}: {}", name, error.code().message()));
-  }
+namespace fs = std::filesystem;
+
+recording_folder::recording_folder(fs::path path, purpose wanted)
+    : path_(std::move(path)), keeps_unfinished_work_(wanted == purpose::finish) {
+  if (wanted == purpose::record) create();
+  lock();
 }
 
 recording_folder::~recording_folder() {
   std::error_code ignored;
-  std::filesystem::remove_all(unfinished(), ignored);
-  if (is_made_here_) std::filesystem::remove(path_, ignored);
+  if (!keeps_unfinished_work_) fs::remove_all(unfinished(), ignored);
+  if (is_made_here_) fs::remove(path_, ignored);
+  close(lock_descriptor_);
+}
+
+bool recording_folder::is_unfinished(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path / unfinished_name, ignored);
+}
+
+std::string recording_folder::finishing_command() const {
+  return "perf_record -o " + shell_quote(path_.string());
+}
+
+std::string recording_folder::free_name(const std::string& stem,
+                                        const std::string& extension) const {
+  std::string name = stem + extension;
+  for (int number = 2; fs::exists(fs::symlink_status(path_ / name)); ++number) {
+    name = fmt::format("{}-{}{}", stem, number, extension);
+  }
+  return name;
+}
+
+void recording_folder::create() try {
+  const bool is_taken = fs::exists(path_) && !(fs::is_directory(path_) && fs::is_empty(path_));
+  is_made_here_ = !is_taken && fs::create_directories(path_);
+  // Of two recordings that start at once, only one makes the subfolder.
+  if (is_taken || !fs::create_directory(unfinished())) {
+    throw usage_error(fmt::format(
+        "{} exists, and is never overwritten; name another folder with -o{}",
+        shell_quote(path_.string()),
+        is_unfinished(path_) ? ", or finish its recording with: " + finishing_command() : ""));
+  }
+  fs::permissions(path_, fs::perms::owner_all);
+  fs::create_directory(journals());
+  fs::create_directory(store());
+} catch (const fs::filesystem_error& error) {
+  throw usage_error(fmt::format("cannot make the folder {}: {}", shell_quote(path_.string()),
+                                error.code().message()));
+}
+
+// The system drops the lock however this process ends. A file system without locks is no error.
+void recording_folder::lock() {
+  lock_descriptor_ = open(unfinished().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (flock(lock_descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  close(lock_descriptor_);
+  throw usage_error("another perf_record is still at work in " + shell_quote(path_.string()));
 }
 
 }  // namespace clgauge::record

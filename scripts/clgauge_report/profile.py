@@ -28,6 +28,7 @@ class Times:
 class Device:
     name: str
     driver: str
+    compute_units: int | None
     span: float
     idle: float
 
@@ -35,13 +36,14 @@ class Device:
 @dataclass
 class Profile:
     command: str
-    exit_status: int
+    exit_status: int | None
     wall: float
     coverage: float | None
     devices: list[Device]
     kernels: list[Times]
     transfers: list[Times]
     builds: Times
+    failed_builds: int
     notes: list[str]
 
 
@@ -50,6 +52,10 @@ def list_in(parent: Json, key: str) -> list[str]:
     if not isinstance(items, list):
         raise ValueError(f'its "{key}" is not a list')
     return [printable(item) for item in items]
+
+
+def count_in(parent: Json, key: str) -> int | None:
+    return None if parent.get(key) is None else int(number_in(parent, key, least=0))
 
 
 def times_of(entry: Json, detail: str = "", outcome: str = "") -> Times:
@@ -67,7 +73,9 @@ def kernel_of(entry: Json) -> Times:
     detail = f"{sizes[0]} and {len(sizes) - 1} more" if len(sizes) > 1 else "".join(sizes)
     outcome = ""
     if case := texts_in(entry, "case"):
-        outcome = f"{case.get('file')}, checked: {case.get('check')}"
+        mark = next((key for key in ("fault", "unconfirmed") if key in case), None)
+        said = f"{mark}: {case[mark]}" if mark else f"checked: {case.get('check')}"
+        outcome = f"{case.get('file')}, {said}"
     elif "why_no_case" in entry:
         outcome = f"No case: {printable(entry['why_no_case'])}"
     return times_of(entry, detail, outcome)
@@ -79,9 +87,10 @@ def transfer_of(entry: Json) -> Times:
 
 
 def device_of(entry: Json) -> Device:
-    names = (printable(entry.get(key, "")) for key in ("name", "driver"))
+    name, board, driver = (printable(entry.get(key, "")) for key in ("name", "board", "driver"))
     span, idle = (number_in(entry, key, least=0) for key in ("span_seconds", "idle_seconds"))
-    return Device(next(names), next(names), span, idle)
+    label = f"{name} ({board})" if board else name
+    return Device(label, driver, count_in(entry, "compute_units"), span, idle)
 
 
 def largest_first(times: list[Times]) -> list[Times]:
@@ -95,13 +104,14 @@ def profile_of(document: Json) -> Profile:
         raise ValueError('it has no "builds" object')
     return Profile(
         shlex.join(list_in(document, "command")),
-        int(number_in(document, "exit_status", least=0)),
+        count_in(document, "exit_status"),
         number_in(document, "wall_seconds", least=0),
         None if document.get("coverage") is None else number_in(document, "coverage", least=0),
         [device_of(entry) for entry in objects_in(document, "devices")],
         largest_first([kernel_of(entry) for entry in objects_in(document, "kernels")]),
         largest_first([transfer_of(entry) for entry in objects_in(document, "transfers")]),
         times_of(document["builds"]),
+        count_in(document["builds"], "failed") or 0,
         list_in(document, "notes"),
     )
 

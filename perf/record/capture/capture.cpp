@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <set>
-
-#include "record/capture/replay.hpp"
+#include "record/capture/checks.hpp"
+#include "record/capture/launch_choice.hpp"
+#include "record/capture/no_case.hpp"
+#include "record/capture/poison.hpp"
+#include "record/capture/undefined_use.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "worker/interrupt.hpp"
@@ -14,132 +15,123 @@
 namespace clgauge::record {
 namespace {
 
-namespace fs = std::filesystem;
-
-const durations& launches_like(const kernel_profile& kernel, const snapshot_entry& snapshot) {
-  const auto same_size = kernel.by_size.find(snapshot.size);
-  return same_size == kernel.by_size.end() ? kernel.launches : same_size->second;
-}
-
-bool changes_argument(const snapshot_entry& snapshot, std::size_t index) {
-  if (index >= snapshot.arguments.size() || snapshot.arguments[index].memory < 0) return false;
-  const saved_memory& memory = snapshot.memories.at(snapshot.arguments[index].memory);
-  return memory.before != memory.after;
-}
-
-/// The arguments that another launch has changed and this one has not. In a loop over the same
-/// inputs, an output is right already, and a kernel that lost its store would pass.
-std::vector<std::size_t> idle_outputs(const kernel_profile& kernel,
-                                      const snapshot_entry& snapshot) {
-  std::vector<std::size_t> idle;
-  for (std::size_t index = 0; index < snapshot.arguments.size(); ++index) {
-    const auto changes = [&](const snapshot_entry& launch) {
-      return changes_argument(launch, index);
-    };
-    if (snapshot.arguments[index].memory >= 0 && !changes(snapshot) &&
-        std::ranges::any_of(kernel.snapshots, changes))
-      idle.push_back(index);
+/// A wrong result or a crash shows that something is wrong with the launch. After any other
+/// failure, the case may still pass elsewhere, or with more time.
+void mark_after(const model::row_error& error, case_draft& draft) {
+  const std::string message = one_line(error.what());
+  if (error.status == model::status::wrong || error.status == model::status::crashed) {
+    draft.fault = (is_mismatch(error) ? "not reproducible: " : "its replay failed: ") + message;
+  } else {
+    draft.unconfirmed = "its replay failed: " + message;
   }
-  return idle;
-}
-
-/// Of the work size that took the most time, a launch that changes the most outputs, and of those
-/// the one whose time is nearest to the median.
-const snapshot_entry& most_typical(const kernel_profile& kernel) {
-  return *std::ranges::min_element(kernel.snapshots, {}, [&](const snapshot_entry& snapshot) {
-    const durations& times = launches_like(kernel, snapshot);
-    const bool is_listed = &times != &kernel.launches;
-    return std::tuple(
-        is_listed ? -times.total_seconds() : 0, -static_cast<double>(snapshot.size.items()),
-        idle_outputs(kernel, snapshot).size(), std::abs(snapshot.seconds - times.median_seconds()));
-  });
-}
-
-/// A far smaller launch says nothing of the time that the kernel has taken.
-void expect_representative(const kernel_profile& kernel, const snapshot_entry& snapshot) {
-  constexpr std::uint64_t far = 16;
-  const work_size usual = kernel.sizes_by_time().front();
-  if (snapshot.size.items() >= usual.items() / far ||
-      snapshot.seconds >= kernel.by_size.at(usual).median_seconds() / far) {
-    return;
-  }
-  throw std::runtime_error(fmt::format("no launch near its usual size, {}, was saved: {}",
-                                       describe(usual), kernel.why_no_case));
-}
-
-/// A compiler's log has many lines, of which the first error says most.
-std::string one_line(const std::string& message) {
-  const std::vector<std::string> lines = split(message, '\n');
-  const auto error = std::ranges::find_if(lines.begin() + 1, lines.end(), [](const auto& line) {
-    return line.find("error") != std::string::npos;
-  });
-  return error == lines.end() ? lines.front() : lines.front() + " " + *error;
 }
 
 class case_maker {
  public:
-  case_maker(fs::path folder, double timeout_seconds)
-      : folder_(std::move(folder)), timeout_seconds_(timeout_seconds) {}
+  case_maker(const recording_folder& folder, progress& so_far, double timeout_seconds)
+      : folder_(folder), progress_(so_far), timeout_seconds_(timeout_seconds) {}
+
+  /// Whether an earlier perf_record has made the kernel's case, which the kernel then gets.
+  bool adopt_earlier_case(kernel_profile& kernel) const {
+    const auto made = progress_.cases.find(kernel.identity);
+    if (made == progress_.cases.end()) return false;
+    if (std::filesystem::exists(folder_.path() / made->second.file)) kernel.saved = made->second;
+    return kernel.saved.has_value();
+  }
 
   void make(kernel_profile& kernel) try {
-    const snapshot_entry& snapshot = most_typical(kernel);
-    expect_representative(kernel, snapshot);
-    case_draft draft(folder_, kernel, snapshot);
-    draft.declare(signature_of(signature_worker(snapshot.target.device), draft.write()));
+    const snapshot_entry& snapshot = launch_for_case(kernel);
+    case_draft draft(folder_, progress_.names, kernel, snapshot);
     for (const std::size_t index : idle_outputs(kernel, snapshot)) {
       draft.arrays.at(snapshot.arguments[index].memory).is_idle_output = true;
     }
-    const double seconds = replayer(snapshot, timeout_seconds_).settle_checks(draft);
-    kernel.saved = {draft.keep(), describe_checks(draft),
-                    launches_like(kernel, snapshot).median_seconds(), seconds};
-    for (const saved_memory& memory : snapshot.memories)
-      used_.insert({memory.before, memory.after});
+    const std::optional<std::string> device_choice = declare(draft);
+    const double seconds = device_choice ? replay(draft, *device_choice) : 0;
+    if (const std::string use = undefined_use_in(draft); !use.empty()) draft.fault = use;
+    const kept_case made{draft.file_name(),
+                         describe_checks(draft),
+                         launches_like(kernel, snapshot).median_seconds(),
+                         seconds,
+                         draft.fault,
+                         draft.unconfirmed};
+    // In this order, a process that is killed in between leaves no case that nothing knows of.
+    progress_.cases[kernel.identity] = made;
+    progress_.save(folder_);
+    draft.keep();
+    kernel.saved = made;
   } catch (const worker::interrupted&) {
     kernel.why_no_case = "its replay was interrupted";
-  } catch (const model::row_error& error) {
-    const bool differs = error.status == model::status::wrong;
-    kernel.why_no_case =
-        (differs ? "not reproducible: " : "its replay failed: ") + one_line(error.what());
+  } catch (const no_case& reason) {
+    kernel.why_no_case = reason.what();
   } catch (const std::exception& error) {
     kernel.why_no_case = one_line(error.what());
+    has_failed = true;
   }
 
-  void remove_unused_files() const {
-    const fs::path data = folder_ / case_draft::data_folder;
-    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(data), {})) {
-      if (!used_.contains(file.filename())) fs::remove(file);
-    }
-    std::error_code is_not_empty;
-    fs::remove(data, is_not_empty);
-    fs::remove(folder_ / case_draft::sources_folder, is_not_empty);
-  }
+  /// Whether an error, such as a full disk, has kept some case from being written.
+  bool has_failed = false;
 
  private:
-  worker::supervisor& signature_worker(const std::string& device) {
-    const std::vector<std::string> command = silenced(worker::this_program_with({device}));
+  /// Returns the value of --device for its replays, or nothing if the draft had to be marked.
+  std::optional<std::string> declare(case_draft& draft) {
+    std::vector<declared_parameter> parameters(draft.snapshot().arguments.size());
+    std::optional<std::string> device_choice;
+    const std::filesystem::path file = draft.write();
+    try {
+      worker::supervisor& worker = signature_worker(draft.snapshot().target);
+      parameters = signature_of(worker, file);
+      device_choice = device_choice_of(worker);
+    } catch (const std::runtime_error& error) {
+      draft.unconfirmed = "it was not replayed: " + one_line(error.what());
+    }
+    draft.declare(std::move(parameters));
+    return device_choice;
+  }
+
+  /// Returns the time of a call, or 0 if the draft had to be marked.
+  double replay(case_draft& draft, const std::string& device_choice) const {
+    replayer suite(draft.snapshot(), device_choice, timeout_seconds_);
+    try {
+      settle_checks(draft, suite);
+    } catch (const model::row_error& error) {
+      mark_after(error, draft);
+      return 0;
+    }
+    poison_what_is_only_written(draft, suite);
+    pair_outputs(draft, suite);
+    return suite.seconds_per_call();
+  }
+
+  worker::supervisor& signature_worker(const device_identity& device) {
+    const auto command = silenced(worker::this_program_with({json_text(device)}));
     return signature_workers_.try_emplace(device, command, timeout_seconds_).first->second;
   }
 
-  fs::path folder_;
+  const recording_folder& folder_;
+  progress& progress_;
   double timeout_seconds_;
-  std::map<std::string, worker::supervisor> signature_workers_;  ///< By device.
-  std::set<std::string> used_;
+  std::map<device_identity, worker::supervisor> signature_workers_;
 };
 
 }  // namespace
 
-void make_cases(profile& profile, const options& chosen, const recording_folder& folder) {
-  fs::rename(folder.store(), folder.path() / case_draft::data_folder);
+bool make_cases(profile& profile, const options& chosen, const recording_folder& folder,
+                progress& so_far) {
   for (const std::string& name : chosen.kernels) {
-    if (std::ranges::count(profile.kernels, name, &kernel_profile::function) > 0) continue;
+    if (std::ranges::contains(profile.kernels, name, &kernel_profile::function)) continue;
     print_error("perf_record", fmt::format("--kernels names {}, which the program did not launch",
                                            shell_quote(name)));
   }
-  case_maker maker(folder.path(), chosen.timeout_seconds);
+  case_maker maker(folder, so_far, chosen.timeout_seconds);
+  double coverage = 0;
   for (kernel_profile& kernel : profile.kernels) {
-    if (!chosen.kernels.empty() && std::ranges::count(chosen.kernels, kernel.function) == 0) {
+    const bool is_needed = chosen.coverage >= 1 || coverage < chosen.coverage ||
+                           std::ranges::any_of(kernel.snapshots, may_make_undefined_use);
+    if (maker.adopt_earlier_case(kernel)) {
+      kernel.why_no_case.clear();
+    } else if (!chosen.kernels.empty() && !std::ranges::contains(chosen.kernels, kernel.function)) {
       kernel.why_no_case = "not among --kernels";
-    } else if (chosen.coverage < 1 && profile.coverage() >= chosen.coverage) {
+    } else if (!is_needed) {
       kernel.why_no_case = fmt::format("not needed for --coverage={:g}%", 100 * chosen.coverage);
     } else if (worker::interrupt_signal() != 0) {
       kernel.why_no_case = "interrupted before its replay";
@@ -149,9 +141,10 @@ void make_cases(profile& profile, const options& chosen, const recording_folder&
     } else if (kernel.why_no_case.empty()) {
       kernel.why_no_case = "the program ended while a launch was being saved";
     }
+    if (kernel.is_covered()) coverage += profile.share_of(kernel);
   }
   worker::show_progress("");
-  maker.remove_unused_files();
+  return !maker.has_failed;
 }
 
 }  // namespace clgauge::record

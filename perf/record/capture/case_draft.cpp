@@ -7,7 +7,10 @@
 #include <cmath>
 #include <set>
 
+#include "record/capture/no_case.hpp"
+#include "record/shared/whole_file.hpp"
 #include "support/files.hpp"
+#include "support/includes.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::record {
@@ -18,11 +21,61 @@ namespace fs = std::filesystem;
 /// A string of JSON is one of TOML too.
 std::string quoted_text(const std::string& text) { return json_text(text); }
 
-/// OpenCL C allows more letters in a name than a case does.
-std::string plain_name(std::string name) {
+constexpr const char* draft_sources = "draft-sources";
+
+bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 128; }
+
+/// OpenCL C allows more letters in a name than [data] does.
+std::string data_name(std::string name) {
   std::ranges::replace_if(
-      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.'; }, '_');
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return name;
+}
+
+/// Likewise for a case, whose name must also fit that of a file.
+std::string case_name(std::string name) {
+  std::ranges::replace_if(
+      name,
+      [](char letter) { return is_ascii(letter) && std::isalnum(letter) == 0 && letter != '.'; },
+      '_');
+  // The further bytes of a letter in UTF-8 start with the bits 10.
+  std::size_t length = std::min<std::size_t>(name.size(), 200);
+  while (length > 0 && (name[length] & 0xC0) == 0x80) --length;
+  return name.substr(0, length);
+}
+
+/// Where the tree of a unit lies among the case's sources.
+fs::path place_of_unit(const fs::path& sources, std::size_t index) {
+  return index == 0 ? sources : sources / fmt::format("_unit-{}", index + 1);
+}
+
+std::vector<std::string> texts_of(const snapshot_entry& snapshot, const fs::path& store) {
+  std::vector<std::string> texts;
+  for (const compiled_unit& unit : snapshot.units) {
+    for (const auto& [path, stored] : unit.files) texts.push_back(content_of(store / stored));
+  }
+  return texts;
+}
+
+std::string options_of(const snapshot_entry& snapshot) {
+  std::string options;
+  for (const compiled_unit& unit : snapshot.units) options += unit.options + " ";
+  return options;
+}
+
+/// The store keeps its file until the folder is finished. A link takes no further room.
+void link_or_copy(const fs::path& stored, const fs::path& target) {
+  if (fs::exists(target)) return;
+  std::error_code has_no_links;
+  fs::create_hard_link(stored, target, has_no_links);
+  if (has_no_links) output_file(target).write(content_of(stored));
+}
+
+/// A driver's message may hold bytes that a comment in TOML cannot.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isprint(letter) == 0; }, '?');
+  return text;
 }
 
 std::string as_comment(const std::string& text) {
@@ -42,32 +95,49 @@ std::string bound_text(const error_bound& bound) {
   return fmt::format("{{ absolute = {:.3g}, relative = {:.3g} }}", bound.absolute, bound.relative);
 }
 
-std::string array_table(const case_draft::array& array) {
-  const element_description& elements = array.elements;
-  const output_check& check = array.check;
-  std::string struct_table;
-  if (!elements.struct_fields.empty()) struct_table = "\n[packed_struct." + elements.type + "]\n";
-  for (std::size_t index = 0; index < elements.struct_fields.size(); ++index) {
-    struct_table += fmt::format("field_{} = \"{}\"\n", index, elements.struct_fields[index]);
-  }
-  std::string table =
-      fmt::format("{}\n[data.{}]\n{}type = \"{}\"\n{}file = \"{}/{}\"\n", struct_table, array.name,
-                  as_comment(check.type.empty() ? elements.explanation : ""),
-                  check.type.empty() ? elements.type : check.type, elements.image_keys,
-                  case_draft::data_folder, array.memory->before);
-  if (array.is_idle_output) table += "# Other launches change this, and this one does not.\n";
-  if (!array.is_output()) return table;
-  if (check.is_skipped) return table + "role = \"scratch\"\n";
-  table += fmt::format("role = \"inout\"\nexpected = \"{}/{}\"\n", case_draft::data_folder,
-                       array.memory->after);
-  if (elements.bound_elsewhere && check.type.empty()) {
-    table += "tolerance_elsewhere = " + bound_text(*elements.bound_elsewhere) + "\n";
+/// The keys that say how an output is compared.
+std::string check_keys(const case_draft::array& output) {
+  const output_check& check = output.check;
+  std::string keys;
+  if (output.elements.bound_elsewhere && check.type.empty()) {
+    keys += "tolerance_elsewhere = " + bound_text(*output.elements.bound_elsewhere) + "\n";
   }
   if (check.bound || check.is_in_any_order) {
-    table += "# The results may differ between runs on the recording's device.\n";
+    keys += "# The results may differ between runs on the recording's device.\n";
   }
-  if (check.bound) table += "tolerance = " + bound_text(*check.bound) + "\n";
-  return check.is_in_any_order ? table + "any_order = true\n" : table;
+  if (check.bound) keys += "tolerance = " + bound_text(*check.bound) + "\n";
+  if (check.is_in_any_order) keys += "any_order = true\n";
+  if (!check.same_order_as.empty())
+    keys += "same_order_as = " + quoted_text(check.same_order_as) + "\n";
+  return keys;
+}
+
+std::string array_table(const case_draft::array& array, const fs::path& data_folder) {
+  const element_description& elements = array.elements;
+  std::string table;
+  if (!elements.struct_fields.empty()) table = "\n[packed_struct." + elements.type + "]\n";
+  for (std::size_t index = 0; index < elements.struct_fields.size(); ++index) {
+    table += fmt::format("field_{} = \"{}\"\n", index, elements.struct_fields[index]);
+  }
+  const std::size_t together = array.check.elements_each;
+  table +=
+      fmt::format("\n[data.{}]\n{}type = {}\n{}", array.name,
+                  as_comment(array.check.type.empty() ? elements.explanation : ""),
+                  together == 1 ? quoted_text(array.type())
+                                : fmt::format(R"({{ values = "{}[{}]" }})", array.type(), together),
+                  elements.image_keys);
+  if (array.is_poisoned() && !array.initial.empty()) {
+    table += "# As the program had it, but with poison in the part that the kernel only writes.\n";
+  }
+  if (!array.initial.empty()) table += "file = " + quoted_text(data_folder / array.initial) + "\n";
+  if (!array.is_output()) {
+    return table +
+           (array.is_idle_output ? "# Other launches change this, and this one does not.\n" : "");
+  }
+  if (array.check.is_skipped) return table + "role = \"scratch\"\n";
+  return table + fmt::format("role = \"{}\"\nexpected = {}\n{}",
+                             array.initial.empty() ? "output" : "inout",
+                             quoted_text(data_folder / array.memory->after), check_keys(array));
 }
 
 /// A number or a list of them, or nothing if TOML cannot hold the value.
@@ -102,89 +172,103 @@ std::string sampler_text(const std::vector<std::uint32_t>& settings) {
 
 }  // namespace
 
-case_draft::case_draft(fs::path folder, const kernel_profile& kernel,
-                       const snapshot_entry& snapshot)
-    : folder_(std::move(folder)),
-      name_(plain_name(kernel.name)),
+case_draft::case_draft(const recording_folder& folder, result_names names,
+                       const kernel_profile& kernel, const snapshot_entry& snapshot)
+    : folder_(folder),
+      names_(std::move(names)),
+      name_(case_name(kernel.name)),
       function_(kernel.function),
       snapshot_(snapshot),
-      parameters_(snapshot.arguments.size()) {
+      parameters_(snapshot.arguments.size()),
+      source_texts_(texts_of(snapshot, folder.store())),
+      text_(function_, source_texts_, options_of(snapshot)) {
   for (std::size_t axis = 0; axis < snapshot.size.dimensions; ++axis) {
     const std::uint32_t local = snapshot.size.local.at(axis);
     if (local == 0 || snapshot.size.global.at(axis) % local == 0) continue;
-    throw std::runtime_error("its last work-group is smaller than the others, which no case's is");
+    throw no_case("its last work-group is smaller than the others, which no case's is");
   }
   // Two names may differ only in letters that were replaced, or that the file system ignores.
-  while (fs::exists(folder_ / (name_ + ".toml"))) name_ += '_';
+  while (fs::exists(folder_.path() / file_name())) name_ += '_';
   for (const saved_memory& memory : snapshot.memories) {
     arrays.push_back({fmt::format("data_{}", arrays.size()), &memory});
   }
   write_sources();
 }
 
-case_draft::~case_draft() {
-  if (is_kept_) return;
-  std::error_code ignored;
-  fs::remove(hidden_file(), ignored);
-  fs::remove_all(folder_ / sources_folder / name_, ignored);
-}
-
-void case_draft::write_sources() {
-  for (const compiled_unit& unit : snapshot_.units) {
-    fs::path place = fs::path(sources_folder) / name_;
-    if (!source_files_.empty()) place /= fmt::format("unit-{}", source_files_.size() + 1);
-    fs::create_directories(folder_ / place);
-    auto files = unit.headers;
-    std::string main_file = "kernel.cl";
-    while (!files.try_emplace(main_file, unit.source).second) main_file.insert(0, "_");
-    for (const auto& [name, stored] : files) {
-      fs::copy_file(folder_ / data_folder / stored, folder_ / place / name);
-      all_text_ += read_text_file(folder_ / place / name, SIZE_MAX);
+void case_draft::write_sources() const {
+  const fs::path sources = folder_.unfinished() / draft_sources;
+  fs::remove_all(sources);
+  for (std::size_t index = 0; index < snapshot_.units.size(); ++index) {
+    for (const auto& [path, stored] : snapshot_.units[index].files) {
+      const fs::path copy = place_of_unit(sources, index) / path;
+      fs::create_directories(copy.parent_path());
+      fs::copy_file(folder_.store() / stored, copy);
     }
-    all_text_ += unit.options;
-    source_files_.push_back(place / main_file);
   }
 }
 
 void case_draft::declare(std::vector<declared_parameter> parameters) {
   if (parameters.size() != parameters_.size()) {
-    throw std::runtime_error("some of its arguments were set through an extension");
+    throw no_case("some of its arguments were set through an extension");
   }
   parameters_ = std::move(parameters);
-  const bool uses_floats = std::ranges::any_of(std::array{"float", "double", "half", "imagef"},
-                                               [&](const char* word) { return mentions(word); });
-  for (array& each : arrays) {
-    // Of several parameters that take one buffer, the widest type says most.
-    const declared_parameter* taker = nullptr;
-    for (std::size_t index = 0; index < parameters_.size(); ++index) {
-      if (snapshot_.arguments[index].memory != &each - arrays.data()) continue;
-      if (taker == nullptr || parameters_[index].type_size > taker->type_size) {
-        taker = &parameters_[index];
-      }
-    }
-    if (taker == nullptr) continue;
-    const std::string name = plain_name(taker->name);
-    if (!name.empty() && std::ranges::count(arrays, name, &array::name) == 0) each.name = name;
-    each.elements = describe_elements(*each.memory, *taker, folder_ / data_folder, uses_floats);
-    if (!each.elements.struct_fields.empty()) each.elements.type = each.name + "_element";
-  }
+  const auto mentions_floats = [](const std::string& text) {
+    return std::ranges::any_of(std::array{"float", "double", "half", "imagef"},
+                               [&](const char* word) { return text.contains(word); });
+  };
+  const bool uses_floats =
+      std::ranges::any_of(source_texts_, mentions_floats) || mentions_floats(options_of(snapshot_));
+  for (array& each : arrays) describe(each, uses_floats);
 }
 
-std::string case_draft::program_keys() const {
-  std::string keys = "source = " + quoted_text(source_files_.front()) + "\n";
-  const auto add = [&](const char* key, const std::string& text) {
-    if (!text.empty()) keys += fmt::format("{} = {}\n", key, quoted_text(text));
+void case_draft::describe(array& data, bool uses_floats) {
+  const declared_parameter* taker = nullptr;
+  bool is_read_only = false;
+  kernel_text::accesses evident;
+  for (std::size_t index = 0; index < parameters_.size(); ++index) {
+    if (snapshot_.arguments[index].memory != &data - arrays.data()) continue;
+    const declared_parameter& declared = parameters_[index];
+    // Of several parameters that take one buffer, the widest type says most.
+    if (taker == nullptr || declared.type_size > taker->type_size) taker = &declared;
+    is_read_only |= declared.is_read_only;
+    const kernel_text::accesses own = text_.accesses_through(declared.name);
+    evident = {evident.has_load || own.has_load, evident.has_store || own.has_store};
+  }
+  if (taker == nullptr) return;
+  const std::string name = data_name(taker->name);
+  if (!name.empty() && !std::ranges::contains(arrays, name, &array::name)) data.name = name;
+  // A launch can write to memory without changing it.
+  const bool may_be_written =
+      data.memory->is_changed() ||
+      (!is_read_only && (data.is_idle_output || evident.has_store || data.memory->is_image()));
+  data.elements =
+      describe_elements(*data.memory, *taker, folder_.store(), uses_floats, may_be_written);
+  if (!data.elements.struct_fields.empty()) data.elements.type = data.name + "_element";
+  // Poison in integers that are read, such as indices, could make the kernel stray or never end.
+  data.may_be_only_written = may_be_written && (data.elements.is_floating || !evident.has_load);
+}
+
+std::string case_draft::program_keys(const fs::path& sources) const {
+  const auto keys_of_unit = [&](std::size_t index, const char* separator) {
+    const compiled_unit& unit = snapshot_.units.at(index);
+    const fs::path place = place_of_unit(sources, index);
+    std::string options = unit.options;
+    for (const std::string& folder : unit.include_folders) {
+      options += include_option(folder == "." ? place : place / folder);
+    }
+    std::string source = "source = " + quoted_text(place / unit.source);
+    if (options.empty()) return source;
+    return source + separator + "options = " + quoted_text(std::string(trim(options)));
   };
-  add("options", snapshot_.units.front().options);
+  std::string keys = keys_of_unit(0, "\n") + "\n";
   if (snapshot_.units.size() == 1) return keys;
   keys += "link = [\n";
   for (std::size_t index = 1; index < snapshot_.units.size(); ++index) {
-    keys += fmt::format("  {{ source = {}, options = {} }},\n", quoted_text(source_files_[index]),
-                        quoted_text(snapshot_.units[index].options));
+    keys += "  { " + keys_of_unit(index, ", ") + " },\n";
   }
   keys += "]\n";
-  add("link_options", snapshot_.link_options);
-  return keys;
+  if (snapshot_.link_options.empty()) return keys;
+  return keys + "link_options = " + quoted_text(snapshot_.link_options) + "\n";
 }
 
 std::string case_draft::argument_text(const saved_argument& given,
@@ -198,8 +282,8 @@ std::string case_draft::argument_text(const saved_argument& given,
     }
     if (given.value.empty()) return fmt::format("{{ local = {} }}", given.bytes);
     if (declared.kind == parameter_kind::unknown) return value_text(given, declared);
-    throw std::runtime_error(fmt::format(
-        "its argument {} had been released, or was made by an extension", declared.name));
+    throw no_case(fmt::format("its argument {} had been released, or was made by an extension",
+                              declared.name));
   }
   const array& data = arrays.at(given.memory);
   std::string keys;
@@ -208,8 +292,8 @@ std::string case_draft::argument_text(const saved_argument& given,
   }
   // The cast also spares each run of the case the build that would resolve a typedef.
   const bool takes_anything = declared.type_name == "uchar" || declared.type_name == "char";
-  if (declared.kind == parameter_kind::buffer && declared.type_name != data.elements.type &&
-      !takes_anything) {
+  const bool is_as_declared = declared.type_name == data.type() && data.check.elements_each == 1;
+  if (declared.kind == parameter_kind::buffer && !is_as_declared && !takes_anything) {
     keys += ", cast = true";
   }
   return keys.empty() ? quoted_text(data.name)
@@ -235,26 +319,45 @@ std::string case_draft::run_table() const {
   return table;
 }
 
-fs::path case_draft::write() const {
-  std::string text = fmt::format(
+std::string case_draft::case_text(const layout& places) const {
+  std::string text =
       "# One launch that perf_record saved. The expected outputs are what the program got, which\n"
-      "# shows that a result is unchanged, but not that it is right.\n"
+      "# shows that a result is unchanged, but not that it is right.\n";
+  if (!unconfirmed.empty())
+    text += "#\n" + as_comment("Unconfirmed, since " + printable(unconfirmed));
+  text += fmt::format(
       "format = 1\nname = \"{}\"\n{}\n[reference]\nrecording = {{ device = {}, driver = {} }}\n",
-      name_, program_keys(), quoted_text(snapshot_.target.device),
+      name_, program_keys(places.sources), quoted_text(snapshot_.target.name),
       quoted_text(snapshot_.target.driver));
+  if (!fault.empty()) text += "fault = " + quoted_text(fault) + "\n";
   std::set<int> written;
   for (const saved_argument& argument : snapshot_.arguments) {
     if (argument.memory < 0 || !written.insert(argument.memory).second) continue;
-    text += array_table(arrays.at(argument.memory));
+    text += array_table(arrays.at(argument.memory), places.data);
   }
-  output_file(hidden_file()).write(text + run_table());
-  return hidden_file();
+  return text + run_table();
 }
 
-std::string case_draft::keep() {
-  fs::rename(write(), folder_ / (name_ + ".toml"));
-  is_kept_ = true;
-  return name_ + ".toml";
+fs::path case_draft::write() const {
+  fs::path file = folder_.unfinished() / "draft.toml";
+  output_file(file).write(case_text({folder_.store().filename(), draft_sources}));
+  return file;
+}
+
+void case_draft::keep() const {
+  const layout places{names_.data, fs::path(names_.sources) / name_};
+  const std::string text = case_text(places);
+  const fs::path& top = folder_.path();
+  fs::create_directories(top / places.data);
+  for (const array& each : arrays) {
+    for (const std::string& stored : {each.initial, each.memory->after}) {
+      if (!stored.empty()) link_or_copy(folder_.store() / stored, top / places.data / stored);
+    }
+  }
+  fs::create_directories(top / names_.sources);
+  fs::remove_all(top / places.sources);  // A perf_record that was killed just here has left it.
+  fs::rename(folder_.unfinished() / draft_sources, top / places.sources);
+  output_file(top / file_name()).write(text);
 }
 
 }  // namespace clgauge::record

@@ -3,7 +3,8 @@
 #include <filesystem>
 
 #include "record/capture/elements.hpp"
-#include "record/profile/profile.hpp"
+#include "record/progress.hpp"
+#include "record/shared/kernel_text.hpp"
 
 namespace clgauge::record {
 
@@ -11,63 +12,81 @@ namespace clgauge::record {
 struct output_check {
   std::optional<error_bound> bound{};
   bool is_in_any_order = false;
-  std::string type{};       ///< Unless empty, the elements that change places are of this type.
+  std::string type{};  ///< Unless empty, it is compared as elements of this type.
+
+  std::string same_order_as{};    ///< The output in any order whose elements its own go with.
+  std::size_t elements_each = 1;  ///< How many of its own go with each of those.
+
   bool is_skipped = false;  ///< Only while the check of another output is being found.
 };
 
-/// A snapshot on its way to a case. It lies in the recording's folder as a hidden file, which
-/// --case passes over, and is removed with this object unless it was kept.
+/// A snapshot on its way to a case. Until it is kept, it lies among the folder's unfinished work.
 class case_draft {
  public:
   struct array {
     std::string name;
     const saved_memory* memory;
+
+    /// The file in the store that it starts from. Empty if the suite poisons all of it.
+    std::string initial = memory->before;
     element_description elements{};
     output_check check{};
     bool is_idle_output = false;  ///< Other launches change it, and this one does not.
+    bool may_be_only_written = false;
 
-    bool is_output() const { return memory->before != memory->after; }
+    bool is_poisoned() const { return initial != memory->before; }
+    bool is_output() const { return memory->is_changed() || is_poisoned(); }
+    const std::string& type() const { return check.type.empty() ? elements.type : check.type; }
   };
 
   /// Writes the sources. All data are plain bytes until `declare`.
-  case_draft(std::filesystem::path folder, const kernel_profile& kernel,
+  case_draft(const recording_folder& folder, result_names names, const kernel_profile& kernel,
              const snapshot_entry& snapshot);
-  ~case_draft();
-  case_draft(const case_draft&) = delete;
-  case_draft& operator=(const case_draft&) = delete;
 
-  /// Names and types the data and the arguments.
+  /// Names and types the data and the arguments. `parameters` may all be of an unknown kind.
   void declare(std::vector<declared_parameter> parameters);
 
   std::vector<array> arrays;
 
-  /// Whether the sources or the options contain `text`.
-  bool mentions(std::string_view text) const { return all_text_.find(text) != std::string::npos; }
+  // The marks, as in `kept_case`.
+  std::string fault;
+  std::string unconfirmed;
 
-  /// Writes the hidden file as the draft is now, and returns its path.
+  const std::string& name() const { return name_; }
+  std::string file_name() const { return name_ + ".toml"; }
+  const recording_folder& folder() const { return folder_; }
+  const snapshot_entry& snapshot() const { return snapshot_; }
+  const std::vector<declared_parameter>& parameters() const { return parameters_; }
+  const kernel_text& text() const { return text_; }
+
+  /// Writes the draft as it is now, and returns its path.
   std::filesystem::path write() const;
 
-  /// Makes it a case, and returns its file name.
-  std::string keep();
-
-  static constexpr const char* data_folder = "data";
-  static constexpr const char* sources_folder = "sources";
+  /// Puts the case into the folder. Its file comes last, so that it is there whole or not at all.
+  void keep() const;
 
  private:
-  std::filesystem::path hidden_file() const { return folder_ / ("." + name_ + ".toml"); }
-  void write_sources();
-  std::string program_keys() const;
+  /// Where the other files are, relative to the case file.
+  struct layout {
+    std::filesystem::path data;
+    std::filesystem::path sources;
+  };
+
+  void write_sources() const;
+  void describe(array& data, bool uses_floats);
+  std::string case_text(const layout& places) const;
+  std::string program_keys(const std::filesystem::path& sources) const;
   std::string argument_text(const saved_argument& given, const declared_parameter& declared) const;
   std::string run_table() const;
 
-  std::filesystem::path folder_;
+  const recording_folder& folder_;
+  result_names names_;
   std::string name_;
   std::string function_;
   const snapshot_entry& snapshot_;
   std::vector<declared_parameter> parameters_;
-  std::vector<std::string> source_files_;  ///< One for each unit, relative to the folder.
-  std::string all_text_;
-  bool is_kept_ = false;
+  std::vector<std::string> source_texts_;
+  kernel_text text_;
 };
 
 }  // namespace clgauge::record

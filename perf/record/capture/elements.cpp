@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "engine/images.hpp"
+#include "record/capture/no_case.hpp"
 #include "support/statistics.hpp"
 
 namespace clgauge::record {
@@ -19,8 +20,8 @@ class contents {
  public:
   contents(const saved_memory& memory, const std::filesystem::path& folder)
       : after_(read(folder / memory.after, memory.bytes)),
-        before_(memory.before == memory.after ? std::vector<std::byte>()
-                                              : read(folder / memory.before, memory.bytes)) {}
+        before_(memory.is_changed() ? read(folder / memory.before, memory.bytes)
+                                    : std::vector<std::byte>()) {}
 
   /// An even sample of the values of `size` bytes that lie `stride` apart, from `offset` on. Zeros
   /// tell nothing and are left out. So is what the launch has not changed, if it changed anything:
@@ -139,7 +140,7 @@ const element_type& image_pixel(const saved_memory& memory, element_description&
   const auto order =
       std::ranges::find(channel_orders(), memory.channel_order, &channel_order_entry::code);
   if (type == channel_types().end() || order == channel_orders().end()) {
-    throw std::runtime_error(
+    throw no_case(
         fmt::format("cases have no image format with the channel order {:#x} and type {:#x}",
                     memory.channel_order, memory.channel_type));
   }
@@ -154,10 +155,12 @@ const element_type& image_pixel(const saved_memory& memory, element_description&
 void describe_struct(const declared_parameter& declared, const contents& data, bool is_output,
                      element_description& described) {
   const element_type& real = type_of<float>();
+  described.size = declared.type_size;
   if (declared.type_size % real.size != 0) {
     described.struct_fields = {fmt::format("uchar[{}]", declared.type_size)};
     return;
   }
+  described.lane_size = real.size;
   std::vector<const std::byte*> floats;
   for (std::size_t offset = 0; offset < declared.type_size; offset += real.size) {
     const auto values = data.sample(real.size, declared.type_size, offset);
@@ -188,11 +191,11 @@ const element_type* type_within_bytes(const saved_memory& memory, const contents
 
 element_description describe_elements(const saved_memory& memory,
                                       const declared_parameter& declared,
-                                      const std::filesystem::path& data_folder, bool uses_floats) {
+                                      const std::filesystem::path& data_folder, bool uses_floats,
+                                      bool is_output) {
   constexpr std::size_t largest_struct = 256;
   const contents data(memory, data_folder);
-  const bool is_output = memory.before != memory.after;
-  const bool is_image = !memory.image_extents.empty();
+  const bool is_image = memory.is_image();
   element_description described;
   const element_type* type =
       is_image ? &image_pixel(memory, described) : opencl_type_named(declared.resolved_name);
@@ -212,8 +215,10 @@ element_description describe_elements(const saved_memory& memory,
     }
   }
   described.type = type->opencl_name;
-  if (!is_output) return described;
   const element_type& scalar = type->scalar();
+  described.size = type->size;
+  described.lane_size = scalar.size;
+  if (!is_output) return described;
   if (scalar.is_floating) {
     bound_floats(scalar, data.sample(scalar.size, scalar.size), described);
   } else if (scalar.size <= 2 && uses_floats) {

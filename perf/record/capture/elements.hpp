@@ -25,6 +25,8 @@ struct element_description {
   std::vector<std::string> struct_fields{};  ///< Their types, if the case has to define `type`.
   std::string image_keys{};                  ///< For an image: its extents and format, as TOML.
 
+  std::size_t size = 1;
+  std::size_t lane_size = 1;
   bool is_floating = false;  ///< In any lane.
   bool is_untyped = false;   ///< The kernel takes plain bytes, and they are not floats.
   std::optional<error_bound> bound_elsewhere{};
@@ -32,9 +34,10 @@ struct element_description {
 };
 
 /// `declared` is the parameter that takes the memory. `data_folder` holds its files.
-/// `uses_floats` says whether the source mentions floating point.
+/// `uses_floats` says whether the source mentions floating point. Only an output gets a bound.
 element_description describe_elements(const saved_memory& memory,
                                       const declared_parameter& declared,
-                                      const std::filesystem::path& data_folder, bool uses_floats);
+                                      const std::filesystem::path& data_folder, bool uses_floats,
+                                      bool is_output);
 
 }  // namespace clgauge::record

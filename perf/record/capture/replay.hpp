@@ -14,32 +14,53 @@ std::filesystem::path replaying_suite();
 /// kernel's printf for every replay; its errors come through the supervisor.
 std::vector<std::string> silenced(std::vector<std::string> command);
 
-/// Runs drafts in workers of perf_suite, on the device that they were recorded on.
+/// Whether a replay got other values than the program did.
+bool is_mismatch(const model::row_error& error);
+
+/// Runs the drafts of one case in workers of perf_suite.
 class replayer {
  public:
-  replayer(const snapshot_entry& snapshot, double timeout_seconds);
+  replayer(const snapshot_entry& snapshot, const std::string& device_choice,
+           double timeout_seconds);
 
-  /// Gives each output of `draft` the narrowest check that holds over many calls, and returns the
-  /// time of a call. Throws model::row_error if there is no such check, or the case does not run.
-  double settle_checks(case_draft& draft) const;
-
- private:
   struct effort {
+    int least_rounds;
     int most_rounds;
     double seconds;
   };
-  static constexpr effort usual{10, 0.5};
-  static constexpr effort thorough{100, 3};
+  static constexpr effort brief{1, 10, 0.25};
+  static constexpr effort usual{3, 10, 0.5};
+  static constexpr effort thorough{3, 100, 3};
 
-  double replay(const case_draft& draft, const effort& limits) const;
-  output_check narrowest_check(case_draft& draft, case_draft::array& output, bool may_be_exact,
-                               const std::string& difference) const;
+  /// Throws model::row_error unless every call passes its check.
+  void replay(const case_draft& draft, const effort& limits) {
+    replay(draft, limits, timeout_seconds_);
+  }
+
+  /// Of the last replay that passed.
+  double seconds_per_call() const { return seconds_per_call_; }
+
+  // A kernel that does read its poison may never end, so these two give up far sooner than the
+  // timeout. Some replay must have passed before.
+
+  bool passes_on_poison(const case_draft& draft);
+
+  /// What one call leaves in `output`, whose elements must have no padding. Nothing if the call
+  /// fails in another way than by a mismatch.
+  std::optional<std::string> bytes_left_in(const case_draft& draft,
+                                           const case_draft::array& output) const;
+
+ private:
+  /// Starts a worker, in which a first call has passed.
+  worker::supervisor open(const case_draft& draft, double timeout_seconds,
+                          const std::vector<std::string>& flags = {}) const;
+  void replay(const case_draft& draft, const effort& limits, double timeout_seconds);
+  double timeout_on_poison() const;
 
   std::vector<std::string> command_;
   double timeout_seconds_;
+  double seconds_per_call_ = 0;
+  double seconds_to_open_ = 0;
 };
-
-/// Such as "exact", or "hits: any order".
-std::string describe_checks(const case_draft& draft);
 
 }  // namespace clgauge::record

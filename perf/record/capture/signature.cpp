@@ -4,12 +4,13 @@
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device_choice.hpp"
 #include "engine/kernel_parameters.hpp"
+#include "support/errors.hpp"
 #include "worker/serve.hpp"
 
 namespace clgauge::record {
 
-CLGAUGE_DEFINE_JSON(declared_parameter, kind, name, declaration, type_name, resolved_name,
-                    type_size)
+CLGAUGE_DEFINE_JSON(declared_parameter, kind, name, declaration, is_read_only, type_name,
+                    resolved_name, type_size)
 
 namespace {
 
@@ -17,12 +18,32 @@ bool has_elements(const kernel_parameter& parameter) {
   return parameter.kind == parameter_kind::buffer || parameter.kind == parameter_kind::value;
 }
 
+/// The number that --list_devices gives the recorded device. Its name and its board must be the
+/// same. The rest may differ, since the program may have limited the driver's threads, say.
+std::string number_of(const device_identity& recorded) {
+  std::multimap<std::pair<bool, bool>, std::string> by_difference;
+  for (int number = 0;; ++number) {
+    device_identity other;
+    try {
+      other = identity_of(choose_device(std::to_string(number)).id(), clGetDeviceInfo);
+    } catch (const usage_error&) {
+      break;  // There are no more devices.
+    }
+    if (other.label() != recorded.label()) continue;
+    by_difference.emplace(
+        std::pair(other.driver != recorded.driver, other.compute_units != recorded.compute_units),
+        std::to_string(number));
+  }
+  if (!by_difference.empty()) return by_difference.begin()->second;
+  throw usage_error("perf_record finds no device " + recorded.label());
+}
+
 class signature_service : public worker::service {
  public:
-  explicit signature_service(const std::string& device_name)
-      : device_(choose_device(device_name)) {}
+  explicit signature_service(const device_identity& recorded)
+      : choice_(number_of(recorded)), device_(choose_device(choice_)) {}
 
-  worker::hello hello() override { return {}; }
+  worker::hello hello() override { return {.context = {{"device_choice", choice_}}}; }
 
   json answer(const json& request) override try {
     // As bytes, since a path need not be valid UTF-8.
@@ -57,18 +78,24 @@ class signature_service : public worker::service {
     return {parameter.kind,
             parameter.name,
             parameter.declaration(),
+            parameter.is_read_only,
             parameter.type_name,
             resolved.type == nullptr ? "" : resolved.type->opencl_name,
             resolved.size};
   }
 
+  std::string choice_;
   device device_;
 };
 
 }  // namespace
 
-int serve_signatures(const std::string& device_name) {
-  return worker::serve([&] { return std::make_unique<signature_service>(device_name); });
+int serve_signatures(const device_identity& recorded) {
+  return worker::serve([&] { return std::make_unique<signature_service>(recorded); });
+}
+
+std::string device_choice_of(const worker::supervisor& worker) {
+  return worker.hello().context.at("device_choice");
 }
 
 std::vector<declared_parameter> signature_of(worker::supervisor& worker,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clgauge/kernel.hpp"
+#include "record/journal/device_identity.hpp"
 #include "worker/supervisor.hpp"
 
 namespace clgauge::record {
@@ -16,6 +17,7 @@ struct declared_parameter {
   parameter_kind kind = parameter_kind::unknown;
   std::string name{};
   std::string declaration{};
+  bool is_read_only = false;  ///< Of a buffer or an image.
 
   // Of the value, or of what the pointer points to.
   std::string type_name{};
@@ -23,8 +25,11 @@ struct declared_parameter {
   std::size_t type_size = 0;    ///< Zero if the compiler does not tell.
 };
 
-/// `perf_record --worker`, on the device of this name. Returns the exit status.
-int serve_signatures(const std::string& device_name);
+/// `perf_record --worker`, on the device that was recorded. Returns the exit status.
+int serve_signatures(const device_identity& recorded);
+
+/// The value of perf_suite's --device that chooses the worker's device, and no other of its name.
+std::string device_choice_of(const worker::supervisor& worker);
 
 /// The parameters of the kernel that the case launches. Throws model::row_error.
 std::vector<declared_parameter> signature_of(worker::supervisor& worker,

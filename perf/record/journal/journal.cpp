@@ -7,14 +7,14 @@ namespace clgauge::record {
 CLGAUGE_DEFINE_JSON(layer_settings, journals, store, captures, max_bytes, kernels)
 CLGAUGE_DEFINE_JSON(work_size, global, local, dimensions)
 CLGAUGE_DEFINE_JSON(process_entry, id, program)
-CLGAUGE_DEFINE_JSON(queue_entry, device, driver)
 CLGAUGE_DEFINE_JSON(kernel_entry, function, program)
-CLGAUGE_DEFINE_JSON(host_step_entry, is_build, start, end)
-CLGAUGE_DEFINE_JSON(compiled_unit, options, source, headers)
-CLGAUGE_DEFINE_JSON(saved_memory, bytes, before, after, image_extents, channel_order, channel_type)
+CLGAUGE_DEFINE_JSON(host_step_entry, is_build, start, end, failure)
+CLGAUGE_DEFINE_JSON(compiled_unit, options, source, include_folders, files)
+CLGAUGE_DEFINE_JSON(saved_memory, bytes, before, after, image_extents, channel_order, channel_type,
+                    is_read_only)
 CLGAUGE_DEFINE_JSON(saved_argument, bytes, value, memory, memory_offset, memory_bytes, sampler)
-CLGAUGE_DEFINE_JSON(snapshot_entry, kernel, target, size, offset, seconds, units, link_options,
-                    memories, arguments)
+CLGAUGE_DEFINE_JSON(snapshot_entry, kernel, launch, target, size, offset, seconds, units,
+                    link_options, memories, arguments)
 CLGAUGE_DEFINE_JSON(refusal_entry, kernel, reason)
 
 std::int64_t host_nanoseconds() {

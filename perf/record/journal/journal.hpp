@@ -7,12 +7,14 @@
 // Both sides come from one build, so the format may change freely.
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "model/json.hpp"
+#include "record/journal/device_identity.hpp"
 
 namespace clgauge::record {
 
@@ -31,15 +33,17 @@ enum class entry_kind : std::uint32_t {
   end,  ///< The rest of the segment is unused.
   command,
   process,
-  queue,
+  queue,  ///< Its payload is a device_identity.
   kernel,
   host_step,
   snapshot,
   refusal,
   note,
+  command_sum,
 };
 
-/// The payload follows: a `command_entry` as it lies in memory, or any other entry as JSON.
+/// The payload follows: a command or a sum of them as it lies in memory, or any other entry as
+/// JSON.
 struct entry_header {
   entry_kind kind;  ///< Written last, so that a crash leaves no half of an entry.
   std::uint32_t payload_bytes;
@@ -55,6 +59,10 @@ struct work_size {
   std::uint32_t dimensions = 1;
 
   std::uint64_t items() const { return global[0] * global[1] * global[2]; }
+
+  /// Equal for all sizes between two powers of two of work-items.
+  int scale() const { return std::bit_width(items()); }
+
   // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes.
   auto operator<=>(const work_size&) const = default;
 };
@@ -70,16 +78,19 @@ struct command_entry {
   std::uint32_t type = 0;             ///< A cl_command_type.
   std::uint64_t kernel_or_bytes = 0;  ///< Which kernel was launched, or what a transfer moved.
   work_size size{};
+
+  bool is_launch() const { return type == CL_COMMAND_NDRANGE_KERNEL; }
+};
+
+/// What perf_record leaves of similar commands once it has read them, to keep a long journal small.
+struct command_sum {
+  command_entry total{};  ///< The first of them, with the duration and the bytes of all.
+  std::uint64_t count = 0;
 };
 
 struct process_entry {
   int id = 0;
   std::string program;
-};
-
-struct queue_entry {
-  std::string device;
-  std::string driver;
 };
 
 struct kernel_entry {
@@ -92,13 +103,15 @@ struct host_step_entry {
   bool is_build = false;  ///< Otherwise the layer took a snapshot.
   std::int64_t start = 0;
   std::int64_t end = 0;
+  std::string failure{};  ///< Of a build: the driver's error code, and then the log's lines.
 };
 
-/// What was compiled in one go. Texts are given by their names in the store.
+/// What was compiled in one go, as a tree of files. All paths are relative to its top.
 struct compiled_unit {
-  std::string options;  ///< Without -I, since the headers now lie beside the source.
-  std::string source;
-  std::map<std::string, std::string> headers{};  ///< By the name that includes them.
+  std::string options;  ///< Without -I.
+  std::string source;   ///< The path of the program's own text.
+  std::vector<std::string> include_folders{};
+  std::map<std::string, std::string> files{};  ///< In a snapshot, each path's name in the store.
 };
 
 /// An image, or a range of a buffer, that a launch could reach.
@@ -109,6 +122,10 @@ struct saved_memory {
   std::vector<std::uint64_t> image_extents{};  ///< Empty for a buffer.
   std::uint32_t channel_order = 0;
   std::uint32_t channel_type = 0;
+  bool is_read_only = false;  ///< Each argument that reaches it was made with CL_MEM_READ_ONLY.
+
+  bool is_changed() const { return before != after; }
+  bool is_image() const { return !image_extents.empty(); }
 };
 
 /// The layer does not know what the kernel declares. A value that equals the handle of a memory
@@ -125,7 +142,8 @@ struct saved_argument {
 /// One launch, with all that is needed to repeat it.
 struct snapshot_entry {
   std::uint64_t kernel = 0;
-  queue_entry target{};
+  std::uint64_t launch = 0;  ///< Which of the kernel's launches in its process, from 1.
+  device_identity target{};
   work_size size{};
   std::array<std::uint64_t, 3> offset{};
   double seconds = 0;
@@ -144,7 +162,6 @@ struct refusal_entry {
 CLGAUGE_DECLARE_JSON(layer_settings);
 CLGAUGE_DECLARE_JSON(work_size);
 CLGAUGE_DECLARE_JSON(process_entry);
-CLGAUGE_DECLARE_JSON(queue_entry);
 CLGAUGE_DECLARE_JSON(kernel_entry);
 CLGAUGE_DECLARE_JSON(host_step_entry);
 CLGAUGE_DECLARE_JSON(compiled_unit);
@@ -152,6 +169,10 @@ CLGAUGE_DECLARE_JSON(saved_memory);
 CLGAUGE_DECLARE_JSON(saved_argument);
 CLGAUGE_DECLARE_JSON(snapshot_entry);
 CLGAUGE_DECLARE_JSON(refusal_entry);
+
+inline double seconds_between(std::int64_t start, std::int64_t end) {
+  return static_cast<double>(end - start) * 1e-9;
+}
 
 /// Now, by the clock that all processes share.
 std::int64_t host_nanoseconds();

@@ -10,7 +10,7 @@ namespace clgauge::record::layer {
 /// Enqueues and waits.
 void hook_commands(cl_icd_dispatch& table);
 
-/// The making of queues, which all need timestamps.
+/// The making of queues, which all need timestamps, and the queries that would show that.
 void hook_queues(cl_icd_dispatch& table);
 
 /// The making of programs and kernels.
@@ -18,6 +18,15 @@ void hook_programs(cl_icd_dispatch& table);
 
 /// Kernels' arguments, the objects that they name, and the events that make waiting unsafe.
 void hook_for_snapshots(cl_icd_dispatch& table);
+
+/// Gives `answer` as each of the clGet...Info functions does.
+inline cl_int answer_query(std::span<const std::byte> answer, std::size_t room, void* value,
+                           std::size_t* size) {
+  if (value != nullptr && room < answer.size()) return CL_INVALID_VALUE;
+  if (value != nullptr) std::ranges::copy(answer, static_cast<std::byte*>(value));
+  if (size != nullptr) *size = answer.size();
+  return CL_SUCCESS;
+}
 
 /// Makes the function `Entry` call the driver's, and then `Observer(recorder, result,
 /// arguments...)` if that has succeeded.

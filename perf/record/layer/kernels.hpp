@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -15,9 +16,15 @@ namespace clgauge::record::layer {
 /// What a cl_kernel holds.
 struct kernel_state {
   std::uint64_t number = 0;  ///< In the journal. Equal for the same function of an equal program.
+  std::string function{};
   std::shared_ptr<const program_recipe> recipe{};
   std::vector<saved_argument> arguments{};  ///< Only `bytes` and `value` are set.
-  bool uses_svm = false;
+
+  // Shared virtual memory.
+  std::set<cl_uint> svm_arguments{};
+  std::set<cl_kernel_exec_info> svm_settings{};  ///< Those that let it follow pointers in its data.
+
+  bool uses_svm() const { return !svm_arguments.empty() || !svm_settings.empty(); }
 };
 
 /// The program's kernel objects. An entry stays until the driver uses the handle again.
@@ -29,14 +36,21 @@ class kernels {
   void add(cl_kernel kernel);
   void add_clone(cl_kernel clone, cl_kernel original);
   void set_argument(cl_kernel kernel, cl_uint index, std::size_t bytes, const void* value);
-  void note_svm(cl_kernel kernel);
+  void set_svm_argument(cl_kernel kernel, cl_uint index, const void* pointer);
+  void set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, std::span<const std::byte> value);
 
   struct launch {
     std::uint64_t number;
     snapshot_need need;
   };
   launch on_launch(cl_kernel kernel, const work_size& size);
-  void on_saved(std::uint64_t number);
+
+  /// Returns `use(schedule)`, under a lock. The kernel must be one that is captured.
+  auto with_schedule(std::uint64_t number, auto use) {
+    const std::scoped_lock lock(mutex_);
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): value() checks it.
+    return use(schedules_[number].value());
+  }
 
   kernel_state state_of(cl_kernel kernel);
 

@@ -20,7 +20,9 @@ class live_handles {
   void count_reference(Handle handle, int change) {
     const std::scoped_lock lock(mutex_);
     const auto found = references_.find(handle);
-    if (found != references_.end() && (found->second += change) == 0) references_.erase(found);
+    if (found == references_.end()) return;
+    found->second += change;
+    if (found->second == 0) references_.erase(found);
   }
 
   bool contains(Handle handle) {

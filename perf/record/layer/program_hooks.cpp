@@ -10,13 +10,36 @@ std::string_view as_text(const void* bytes, std::size_t size) {
   return {static_cast<const char*>(bytes), size};
 }
 
-auto timed_build(auto build) {
-  const std::int64_t start = host_nanoseconds();
-  const auto result = build();
+/// The error code, and below it the first log that a device has. A failed link may leave no
+/// program.
+std::string describe_failure(cl_int status, cl_program program) {
+  constexpr std::size_t most_log_bytes = 1 << 16;
+  std::string text = "error " + std::to_string(status) + ".\n";
+  if (program == nullptr || status == CL_INVALID_PROGRAM) return text;
+  std::vector<cl_device_id> devices(
+      info<cl_uint>(driver.clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES));
+  driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, std::span(devices).size_bytes(),
+                          static_cast<void*>(devices.data()), nullptr);
+  for (cl_device_id device : devices) {
+    try {
+      const auto log =
+          info<std::string>(driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+      if (!log.empty()) return text + log.substr(0, most_log_bytes);
+    } catch (const std::runtime_error&) {
+      continue;  // The program was not built for this device.
+    }
+  }
+  return text;
+}
+
+/// Returns `status`.
+cl_int note_build(std::int64_t start, cl_int status, cl_program program) {
   guarded([&](recorder& process) {
-    process.journal.append(entry_kind::host_step, host_step_entry{true, start, host_nanoseconds()});
+    host_step_entry step{true, start, host_nanoseconds()};
+    if (status != CL_SUCCESS) step.failure = describe_failure(status, program);
+    process.journal.append(entry_kind::host_step, step);
   });
-  return result;
+  return status;
 }
 
 // The recipe is noted first, since the program's callback may already make kernels.
@@ -25,9 +48,10 @@ cl_int build_program(cl_program program, cl_uint device_count, const cl_device_i
                      const char* options, build_callback callback, void* user_data) {
   guarded(
       [&](recorder& process) { process.programs.note_compilation(program, options, {}, nullptr); });
-  return timed_build([&] {
-    return driver.clBuildProgram(program, device_count, devices, options, callback, user_data);
-  });
+  const std::int64_t start = host_nanoseconds();
+  return note_build(
+      start, driver.clBuildProgram(program, device_count, devices, options, callback, user_data),
+      program);
 }
 
 cl_int compile_program(cl_program program, cl_uint device_count, const cl_device_id* devices,
@@ -37,19 +61,22 @@ cl_int compile_program(cl_program program, cl_uint device_count, const cl_device
     const std::size_t count = headers != nullptr && header_names != nullptr ? header_count : 0;
     process.programs.note_compilation(program, options, {headers, count}, header_names);
   });
-  return timed_build([&] {
-    return driver.clCompileProgram(program, device_count, devices, options, header_count, headers,
-                                   header_names, callback, user_data);
-  });
+  const std::int64_t start = host_nanoseconds();
+  return note_build(start,
+                    driver.clCompileProgram(program, device_count, devices, options, header_count,
+                                            headers, header_names, callback, user_data),
+                    program);
 }
 
 cl_program link_program(cl_context context, cl_uint device_count, const cl_device_id* devices,
                         const char* options, cl_uint part_count, const cl_program* parts,
                         build_callback callback, void* user_data, cl_int* status) {
-  cl_program program = timed_build([&] {
-    return driver.clLinkProgram(context, device_count, devices, options, part_count, parts,
-                                callback, user_data, status);
-  });
+  const std::int64_t start = host_nanoseconds();
+  cl_int own_status = CL_SUCCESS;
+  if (status == nullptr) status = &own_status;
+  cl_program program = driver.clLinkProgram(context, device_count, devices, options, part_count,
+                                            parts, callback, user_data, status);
+  note_build(start, *status, program);
   if (program == nullptr) return program;
   guarded([&](recorder& process) {
     process.programs.add_linked(program, {parts, part_count}, options);

@@ -4,7 +4,6 @@
 
 namespace clgauge::record::layer {
 
-CLGAUGE_DEFINE_JSON(portable_source, options, text, headers)
 CLGAUGE_DEFINE_JSON(program_recipe, hash, units, link_options)
 
 namespace {
@@ -57,7 +56,7 @@ void programs::note_compilation(cl_program program, const char* options,
     embedded.try_emplace(header_names[index], find(headers[index]).source.value_or(""));
   }
   known.recipe =
-      with_hash({"", {gather_includes(*known.source, options ? options : "", embedded)}});
+      with_hash({"", {portable_source(*known.source, options ? options : "", embedded)}});
   set(program, std::move(known));
 }
 

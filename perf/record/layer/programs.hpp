@@ -6,15 +6,15 @@
 #include <unordered_map>
 
 #include "record/layer/driver.hpp"
-#include "record/layer/includes.hpp"
+#include "record/layer/portable_source.hpp"
 #include "record/layer/store.hpp"
 
 namespace clgauge::record::layer {
 
 /// How a program was made.
 struct program_recipe {
-  std::string hash;                      ///< Tells programs apart, with or without a source.
-  std::vector<portable_source> units{};  ///< Empty if any part has no source.
+  std::string hash;                    ///< Tells programs apart, with or without a source.
+  std::vector<compiled_unit> units{};  ///< Empty if any part has no source.
   std::string link_options{};
 };
 

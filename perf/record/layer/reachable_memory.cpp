@@ -46,12 +46,17 @@ std::vector<std::uint32_t> settings_of(cl_sampler sampler) {
 
 }  // namespace
 
+bool memory_range::is_shared_with_host() const {
+  return (memory_info<cl_mem_flags>(object, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0 ||
+         memory_info<cl_uint>(object, CL_MEM_MAP_COUNT) > 0;
+}
+
 std::string memory_range::read(cl_command_queue queue) const {
   std::string data(description.bytes, '\0');
   const std::array<std::size_t, 3> origin{};
   std::array<std::size_t, 3> region{1, 1, 1};
   std::ranges::copy(description.image_extents, region.begin());
-  const bool is_image = !description.image_extents.empty();
+  const bool is_image = description.is_image();
   constexpr cl_mem_flags unreadable = CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY;
   if ((memory_info<cl_mem_flags>(object, CL_MEM_FLAGS) & unreadable) == 0) {
     check(is_image ? driver.clEnqueueReadImage(queue, object, CL_TRUE, origin.data(), region.data(),
@@ -84,9 +89,12 @@ std::vector<memory_range> reachable_memory(recorder& process,
   for (saved_argument& argument : arguments) {
     void* handle = nullptr;
     if (argument.value.size() != sizeof handle) continue;
-    std::memcpy(&handle, argument.value.data(), sizeof handle);
+    std::memcpy(static_cast<void*>(&handle), argument.value.data(), sizeof handle);
     if (auto* object = static_cast<cl_mem>(handle); process.memories.contains(object)) {
-      uses.emplace_back(range_of(object), &argument);
+      memory_range range = range_of(object);
+      range.description.is_read_only =
+          (memory_info<cl_mem_flags>(object, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0;
+      uses.emplace_back(range, &argument);
     } else if (auto* sampler = static_cast<cl_sampler>(handle);
                process.samplers.contains(sampler)) {
       argument.sampler = settings_of(sampler);
@@ -103,6 +111,7 @@ std::vector<memory_range> reachable_memory(recorder& process,
     argument->memory = static_cast<int>(ranges.size()) - 1;
     argument->memory_offset = range.offset - ranges.back().offset;
     argument->memory_bytes = range.description.bytes;
+    ranges.back().description.is_read_only &= range.description.is_read_only;
     std::uint64_t& bytes = ranges.back().description.bytes;
     bytes = std::max(bytes, argument->memory_offset + argument->memory_bytes);
   }

@@ -13,6 +13,9 @@ struct memory_range {
   std::uint64_t offset = 0;
   saved_memory description{};
 
+  /// Whether the program can write to it without a command, and so while a kernel runs.
+  bool is_shared_with_host() const;
+
   /// Blocks. An image's rows come without padding.
   std::string read(cl_command_queue queue) const;
 };

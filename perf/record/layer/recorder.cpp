@@ -10,16 +10,8 @@ namespace {
 const layer_settings* settings_of_run = nullptr;
 std::atomic<recorder*> current_recorder = nullptr;
 std::atomic<int> failure_count = 0;
-
-void collect_last_times() {
-  if (current_recorder == nullptr) return;
-  guarded([](recorder& process) {
-    process.timeline.collect(true);
-    if (process.timeline.pending_count() == 0) return;
-    process.journal.append(entry_kind::note,
-                           "Commands that had not finished when the program ended are left out.");
-  });
-}
+std::atomic<bool> does_loader_announce_exit = false;
+std::atomic<bool> has_collected_last_times = false;
 
 }  // namespace
 
@@ -42,7 +34,23 @@ recorder& this_process() {
                                                                         : *current;
 }
 
-void collect_at_exit() { [[maybe_unused]] static const int once = std::atexit(collect_last_times); }
+void collect_last_times() {
+  // If the process has two loaders, the first is already gone when the second calls.
+  if (current_recorder == nullptr || has_collected_last_times.exchange(true)) return;
+  guarded([](recorder& process) {
+    process.timeline.collect_last();
+    if (process.timeline.pending_count() == 0) return;
+    process.journal.append(entry_kind::note,
+                           "Commands that had not finished when the program ended are left out.");
+  });
+}
+
+void leave_exit_to_loader() { does_loader_announce_exit = true; }
+
+void collect_at_exit() {
+  [[maybe_unused]] static const int once =
+      does_loader_announce_exit ? 0 : std::atexit(collect_last_times);
+}
 
 void note_failure(const std::exception& error) try {
   constexpr int most_notes = 10;

@@ -2,6 +2,7 @@
 
 #include <shared_mutex>
 
+#include "record/layer/asked_queues.hpp"
 #include "record/layer/kernels.hpp"
 #include "record/layer/live_handles.hpp"
 #include "record/layer/timeline.hpp"
@@ -16,6 +17,7 @@ struct recorder {
   journal_writer journal{settings.journals};
   layer::store store{settings.store};
   layer::timeline timeline{journal};
+  layer::asked_queues asked_queues;
   layer::programs programs{settings.captures ? &store : nullptr};
   layer::kernels kernels{settings, journal, programs};
 
@@ -24,6 +26,7 @@ struct recorder {
   live_handles<cl_sampler> samplers;
   live_handles<cl_command_queue> queues;
   std::atomic<long> unset_user_events = 0;
+  std::atomic<bool> has_kernel_that_may_wait_for_host = false;
 
   /// Each enqueue shares it and a snapshot takes it alone, so that no other thread's commands
   /// change the data meanwhile. What a snapshot waits for may depend on those threads, so both go
@@ -42,8 +45,14 @@ bool start_recording();
 /// fresh one, because the parent's journal, locks and events are not its own.
 recorder& this_process();
 
-/// Collects the last times when the process exits. To be called once the driver is in use, so that
-/// this happens before the driver's own clean-up.
+/// Writes the commands that have completed although the program never waited for them.
+void collect_last_times();
+
+/// Says that the loader will have `collect_last_times` called. Such a loader forbids atexit.
+void leave_exit_to_loader();
+
+/// Otherwise collects the last times when the process exits. To be called once the driver is in
+/// use, so that this happens before the driver's own clean-up.
 void collect_at_exit();
 
 void note_failure(const std::exception& error);

@@ -1,6 +1,9 @@
 #include "record/layer/snapshot.hpp"
 
+#include <ranges>
 #include <thread>
+
+#include "record/shared/kernel_text.hpp"
 
 namespace clgauge::record::layer {
 namespace {
@@ -12,6 +15,20 @@ constexpr std::chrono::milliseconds longest_device_wait = 60s;
 /// While the program has a user event to set, a command that does not finish soon probably waits
 /// for that.
 constexpr std::chrono::milliseconds longest_wait_beside_user_events = 200ms;
+
+/// The same for a kernel that may be waiting for the program to write to memory that both share.
+constexpr std::chrono::milliseconds longest_wait_beside_shared_memory = 2s;
+
+/// A kernel can see a write that is made while it runs only through one of these.
+bool can_poll_memory(const kernel_state& kernel) {
+  std::vector<std::string> files;
+  std::string options;
+  for (const compiled_unit& unit : kernel.recipe->units) {
+    files.append_range(std::views::values(unit.files));
+    options += unit.options + " ";
+  }
+  return kernel_text(kernel.function, files, options).mentions({"volatile", "atomic_", "atom_"});
+}
 
 std::runtime_error over_max_bytes(std::uint64_t bytes) {
   return std::runtime_error("too large: --max_bytes leaves no room for its " +
@@ -29,18 +46,20 @@ bool wait_until(std::chrono::milliseconds limit, const std::function<bool()>& co
   return true;
 }
 
-bool is_complete(cl_event event) {
+/// Throws if the command has failed.
+cl_int status_of(cl_event event) {
   const auto status = info<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
   check(std::min(status, CL_COMPLETE));
-  return status == CL_COMPLETE;
+  return status;
 }
+
+bool is_complete(cl_event event) { return status_of(event) == CL_COMPLETE; }
 
 double seconds_of(cl_event event) {
   const auto time = [&](cl_profiling_info which) {
     return info<std::int64_t>(driver.clGetEventProfilingInfo, event, which);
   };
-  return static_cast<double>(time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START)) *
-         1e-9;
+  return seconds_between(time(CL_PROFILING_COMMAND_START), time(CL_PROFILING_COMMAND_END));
 }
 
 }  // namespace
@@ -65,6 +84,8 @@ void snapshot::attempt(const std::function<void()>& step) {
     step();
   } catch (const std::exception& error) {
     is_given_up_ = true;
+    with_schedule(
+        [&](auto& schedule) { schedule.on_wasted(seconds_between(start_, host_nanoseconds())); });
     const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     process_.journal.append(
         entry_kind::refusal,
@@ -90,21 +111,35 @@ void snapshot::read_before(const launch_request& request) {
         "no source: the program loaded a binary; if that is from a cache, empty the cache");
   }
   if (is_in_event_callback) throw std::runtime_error("it is launched from an event's callback");
-  if (kernel.uses_svm) throw std::runtime_error("it uses shared virtual memory");
+  // Whoever names a kernel with --kernels wants it saved, however long the wait.
+  const bool may_be_cut_short = process_.settings.kernels.empty();
+  if (kernel.uses_svm()) {
+    if (may_be_cut_short && can_poll_memory(kernel))
+      process_.has_kernel_that_may_wait_for_host = true;
+    throw std::runtime_error("it uses shared virtual memory");
+  }
   if (info<std::string>(driver.clGetDeviceInfo, device_of(queue_), CL_DEVICE_VERSION) <
       "OpenCL 1.2") {
     throw std::runtime_error("cases need a device of OpenCL 1.2 or later");
   }
-  entry_.target = describe_queue(queue_);
+  entry_.launch = with_schedule([](auto& schedule) { return schedule.launches(); });
+  entry_.target = identity_of(device_of(queue_), driver.clGetDeviceInfo);
   entry_.arguments = std::move(kernel.arguments);
   ranges_ = reachable_memory(process_, entry_.arguments);
+  may_wait_for_host_ = may_be_cut_short &&
+                       std::ranges::any_of(ranges_, &memory_range::is_shared_with_host) &&
+                       can_poll_memory(kernel);
+  if (may_wait_for_host_) process_.has_kernel_that_may_wait_for_host = true;
 
-  std::uint64_t bytes = 0;
-  for (const memory_range& range : ranges_) bytes += range.description.bytes;
-  const bool fits = need_ == snapshot_need::later
-                        ? process_.store.used_bytes() + bytes <= allowed_store_bytes()
-                        : bytes <= process_.settings.max_bytes;
-  if (!fits) throw over_max_bytes(bytes);
+  const std::uint64_t allowed = allowed_store_bytes();
+  demand_.free_bytes = allowed - std::min(allowed, process_.store.used_bytes());
+  for (const memory_range& range : ranges_) demand_.memory_bytes += range.description.bytes;
+  const std::uint64_t most_bytes =
+      need_ == snapshot_need::later ? demand_.free_bytes : process_.settings.max_bytes;
+  if (demand_.memory_bytes > most_bytes) throw over_max_bytes(demand_.memory_bytes);
+  // The journal has the reason already, with the size that the earlier try has found.
+  is_given_up_ = with_schedule([&](auto& schedule) { return schedule.is_too_large(demand_); });
+  if (is_given_up_) return;
 
   std::ignore = others_paused_.try_lock_for(recorder::longest_pause);
   wait_for_earlier_commands(request.wait_list);
@@ -121,26 +156,54 @@ void snapshot::wait_for_earlier_commands(std::span<const cl_event> wait_list) co
     driver.clFlush(queue);
     driver.clReleaseCommandQueue(queue);
   }
-  const bool may_be_blocked = process_.unset_user_events > 0;
-  const auto limit = may_be_blocked ? longest_wait_beside_user_events : longest_device_wait;
-  if (!wait_until(limit, [&] {
-        return is_complete(marker) && std::ranges::all_of(wait_list, is_complete);
-      })) {
-    throw std::runtime_error(may_be_blocked ? "its launches wait for user events"
-                                            : "earlier commands did not finish within a minute");
+  const auto have_finished = [&] {
+    return is_complete(marker) && std::ranges::all_of(wait_list, is_complete);
+  };
+  const auto pending = [&] {
+    process_.timeline.collect();
+    return process_.timeline.pending_count();
+  };
+  const bool has_user_events = process_.unset_user_events > 0;
+  if (has_user_events) {
+    if (!wait_until(longest_wait_beside_user_events, have_finished)) {
+      throw std::runtime_error("its launches wait for user events");
+    }
+  } else if (process_.has_kernel_that_may_wait_for_host) {
+    // A long queue is no reason to give up, as long as its commands keep finishing.
+    for (std::size_t before = pending();
+         !wait_until(longest_wait_beside_shared_memory, have_finished); before = pending()) {
+      if (pending() < before) continue;
+      throw std::runtime_error(
+          "it is launched behind a kernel that may be waiting for the program; if that one is only "
+          "slow, name this one with --kernels");
+    }
+  } else if (!wait_until(longest_device_wait, have_finished)) {
+    throw std::runtime_error("earlier commands did not finish within a minute");
   }
   // Other queues may be writing to other parts of the same buffers.
-  wait_until(std::min<std::chrono::milliseconds>(limit, recorder::longest_pause), [&] {
-    process_.timeline.collect();
-    return process_.timeline.pending_count() == 0;
-  });
+  wait_until(has_user_events ? longest_wait_beside_user_events : recorder::longest_pause,
+             [&] { return pending() == 0; });
+}
+
+void snapshot::wait_for_launch(cl_event launched) const {
+  driver.clFlush(queue_);
+  const auto type = info<cl_device_type>(driver.clGetDeviceInfo, device_of(queue_), CL_DEVICE_TYPE);
+  // PoCL compiles a kernel at its first launch, which must not count against the short limit. Not
+  // every GPU's driver reports CL_RUNNING, so only a CPU's is asked.
+  if (may_wait_for_host_ && (type & CL_DEVICE_TYPE_CPU) != 0) {
+    wait_until(longest_device_wait, [&] { return status_of(launched) <= CL_RUNNING; });
+  }
+  const auto limit = may_wait_for_host_ ? longest_wait_beside_shared_memory : longest_device_wait;
+  if (wait_until(limit, [&] { return is_complete(launched); })) return;
+  with_schedule([](auto& schedule) { schedule.on_timeout(); });
+  throw std::runtime_error(may_wait_for_host_
+                               ? "it may be waiting for the program, with which it shares memory; "
+                                 "if it is only slow, name it with --kernels"
+                               : "a launch took more than a minute");
 }
 
 void snapshot::save(cl_event launched) {
-  driver.clFlush(queue_);
-  if (!wait_until(longest_device_wait, [&] { return is_complete(launched); })) {
-    throw std::runtime_error("a launch took more than a minute");
-  }
+  wait_for_launch(launched);
   entry_.seconds = seconds_of(launched);
   process_.timeline.collect(true);
 
@@ -156,19 +219,20 @@ void snapshot::save(cl_event launched) {
     if (after != before_[index]) saved.after = keep(changed.emplace_back(std::move(after)));
   }
   if (changed.empty()) throw std::runtime_error("none of the launches tried changed any data");
-  for (const portable_source& source : recipe_->units) {
-    compiled_unit unit{source.options, keep(source.text)};
-    for (const auto& [name, text] : source.headers) unit.headers[name] = keep(text);
-    entry_.units.push_back(std::move(unit));
+  for (const compiled_unit& unit : recipe_->units) {
+    compiled_unit& stored =
+        entry_.units.emplace_back(compiled_unit{unit.options, unit.source, unit.include_folders});
+    for (const auto& [path, text] : unit.files) stored.files[path] = keep(text);
   }
   entry_.link_options = recipe_->link_options;
   if (!process_.store.add(files, allowed_store_bytes())) {
     std::uint64_t bytes = 0;
     for (const auto& [name, content] : files) bytes += content.size();
+    with_schedule([&](auto& schedule) { schedule.on_too_large(demand_); });
     throw over_max_bytes(bytes);
   }
   process_.journal.append(entry_kind::snapshot, entry_);
-  process_.kernels.on_saved(entry_.kernel);
+  with_schedule([](auto& schedule) { schedule.on_saved(); });
 }
 
 }  // namespace clgauge::record::layer

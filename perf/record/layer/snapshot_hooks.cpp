@@ -54,11 +54,15 @@ void hook_for_snapshots(icd& table) {
   observe<&icd::clSetKernelArg>(table, [](recorder& process, cl_int, auto... arguments) {
     process.kernels.set_argument(arguments...);
   });
-  const auto note_svm = [](recorder& process, cl_int, cl_kernel kernel, auto...) {
-    process.kernels.note_svm(kernel);
-  };
-  observe<&icd::clSetKernelArgSVMPointer>(table, note_svm);
-  observe<&icd::clSetKernelExecInfo>(table, note_svm);
+  observe<&icd::clSetKernelArgSVMPointer>(table, [](recorder& process, cl_int, auto... arguments) {
+    process.kernels.set_svm_argument(arguments...);
+  });
+  observe<&icd::clSetKernelExecInfo>(
+      table, [](recorder& process, cl_int, cl_kernel kernel, cl_kernel_exec_info name,
+                std::size_t size, const void* value) {
+        process.kernels.set_exec_info(
+            kernel, name, {static_cast<const std::byte*>(value), value == nullptr ? 0 : size});
+      });
 
   table.clSetEventCallback = set_event_callback;
   observe<&icd::clCreateUserEvent>(table,

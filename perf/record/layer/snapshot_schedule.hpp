@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 namespace clgauge::record::layer {
 
@@ -12,6 +13,12 @@ enum class snapshot_need {
   later,   ///< The early launches may have been a warm-up.
 };
 
+/// What a launch would ask of the store.
+struct store_demand {
+  std::uint64_t memory_bytes = 0;  ///< What the kernel can reach.
+  std::uint64_t free_bytes = 0;    ///< What the store has left for this launch.
+};
+
 /// Says which launches of one kernel to save. Nobody knows yet which will be typical, so a few are
 /// saved and perf_record chooses afterwards. The gaps grow geometrically, so the tries stay few.
 class snapshot_schedule {
@@ -19,22 +26,48 @@ class snapshot_schedule {
   snapshot_need on_launch(std::uint64_t items) {
     const bool is_larger = items / 2 > most_items_;
     if (++launches_ < next_launch_ && !is_larger) return snapshot_need::none;
+    if (timeouts_ >= most_timeouts) return snapshot_need::none;
     most_items_ = std::max(most_items_, items);
-    next_launch_ = has_snapshot_ ? 4 * launches_ : launches_ + launches_ / 4 + 1;
+    const bool tries_often = !has_snapshot_ && wasted_seconds_ < most_wasted_seconds;
+    next_launch_ = tries_often ? launches_ + launches_ / 4 + 1 : 4 * launches_;
     if (!has_snapshot_) return snapshot_need::first;
     return is_larger ? snapshot_need::larger : snapshot_need::later;
   }
+
+  std::uint64_t launches() const { return launches_; }
 
   void on_saved() {
     has_snapshot_ = true;
     next_launch_ = 4 * launches_;
   }
 
+  /// A try has held the program up, and saved nothing.
+  void on_wasted(double seconds) { wasted_seconds_ += seconds; }
+
+  /// A launch did not end while the layer waited for it.
+  void on_timeout() { ++timeouts_; }
+
+  /// The data did not fit. That shows only once they have been read, since equal data are stored
+  /// once and unchanged data need no second copy.
+  void on_too_large(const store_demand& demand) { too_large_ = demand; }
+
+  /// Whether a launch that asked no more than this has been read in vain.
+  bool is_too_large(const store_demand& demand) const {
+    return too_large_ && demand.memory_bytes >= too_large_->memory_bytes &&
+           demand.free_bytes <= too_large_->free_bytes;
+  }
+
  private:
+  static constexpr double most_wasted_seconds = 1;
+  static constexpr int most_timeouts = 2;
+
   std::uint64_t launches_ = 0;
   std::uint64_t next_launch_ = 1;
   std::uint64_t most_items_ = 0;
   bool has_snapshot_ = false;
+  double wasted_seconds_ = 0;
+  int timeouts_ = 0;
+  std::optional<store_demand> too_large_;
 };
 
 }  // namespace clgauge::record::layer

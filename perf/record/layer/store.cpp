@@ -9,9 +9,9 @@
 #include <array>
 #include <cinttypes>
 #include <cstdio>
-#include <fstream>
 
 #include "record/layer/files.hpp"
+#include "record/shared/whole_file.hpp"
 
 namespace clgauge::record::layer {
 namespace {
@@ -31,10 +31,12 @@ class folder_lock {
   open_file folder_;
 };
 
+/// Holds the sum of the other files' sizes. To add those up for each launch would take quadratic
+/// time in a program with thousands of kernels.
+constexpr const char* size_file = "size";
+
 std::uint64_t bytes_in(const fs::path& folder) {
-  std::uint64_t bytes = 0;
-  for (const auto& file : fs::directory_iterator(folder)) bytes += file.file_size();
-  return bytes;
+  return std::stoull(read_file(folder / size_file).value_or("0"));
 }
 
 void write_whole(const fs::path& path, std::string_view content) {
@@ -71,23 +73,15 @@ bool store::add(const std::map<std::string, std::string_view>& contents,
   std::erase_if(missing, [&](const auto& file) { return fs::exists(folder_ / file.first); });
   std::uint64_t bytes = bytes_in(folder_);
   for (const auto& [name, content] : missing) bytes += content.size();
-  if (bytes > max_bytes && !missing.empty()) return false;
+  if (missing.empty()) return true;
+  if (bytes > max_bytes) return false;
+  write_whole(folder_ / size_file, std::to_string(bytes));
   for (const auto& [name, content] : missing) write_whole(folder_ / name, content);
   return true;
 }
 
 std::optional<std::string> store::find(const std::string& name) const {
   return read_file(folder_ / name);
-}
-
-std::optional<std::string> read_file(const fs::path& path) {
-  std::error_code error;
-  const std::uintmax_t bytes = fs::file_size(path, error);
-  if (error) return std::nullopt;
-  std::string content(bytes, '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.read(content.data(), std::ssize(content))) return std::nullopt;
-  return content;
 }
 
 }  // namespace clgauge::record::layer

@@ -29,7 +29,4 @@ class store {
   std::filesystem::path folder_;
 };
 
-/// Nothing unless it is a readable, regular file.
-std::optional<std::string> read_file(const std::filesystem::path& path);
-
 }  // namespace clgauge::record::layer

@@ -25,27 +25,15 @@ cl_device_id device_of(cl_command_queue queue) {
   return info<cl_device_id>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
 }
 
-queue_entry describe_queue(cl_command_queue queue) {
+void timeline::add_queue(cl_command_queue queue) {
   cl_device_id device = device_of(queue);
-  return {info<std::string>(driver.clGetDeviceInfo, device, CL_DEVICE_NAME),
-          info<std::string>(driver.clGetDeviceInfo, device, CL_DRIVER_VERSION)};
-}
-
-void timeline::add_queue(cl_command_queue queue, bool added_profiling) {
-  cl_device_id device = device_of(queue);
-  const queue_entry entry = describe_queue(queue);
+  const device_identity entry = identity_of(device, driver.clGetDeviceInfo);
   const std::scoped_lock lock(mutex_);
   journal_.append(entry_kind::queue, entry);
-  queues_[queue] = {queue_count_++, device, added_profiling};
+  queues_[queue] = {queue_count_++, device};
   if (std::ranges::count(devices_, device) > 0) return;
   devices_.push_back(device);
   ++unaligned_clocks_;
-}
-
-bool timeline::has_added_profiling(cl_command_queue queue) {
-  const std::scoped_lock lock(mutex_);
-  const auto found = queues_.find(queue);
-  return found != queues_.end() && found->second.added_profiling;
 }
 
 void timeline::add_command(cl_command_queue queue, cl_event event, const command_entry& command,
@@ -54,7 +42,7 @@ void timeline::add_command(cl_command_queue queue, cl_event event, const command
   auto found = queues_.find(queue);
   if (found == queues_.end()) {  // An extension made it, or this process's parent did.
     lock.unlock();
-    add_queue(queue, false);
+    add_queue(queue);
     lock.lock();
     found = queues_.find(queue);
   }
@@ -78,6 +66,11 @@ void timeline::collect(bool looks_at_all) {
   }
 }
 
+void timeline::collect_last() {
+  is_process_ending_ = true;
+  collect(true);
+}
+
 void timeline::collect_alone() {
   const bool looks_at_all = is_full_scan_due_.exchange(false);
   std::unique_lock lock(mutex_);
@@ -96,7 +89,7 @@ void timeline::collect_alone() {
   journal_.append(completed_);
   lock.lock();
   for (const command_entry& command : completed_) {
-    if (command.type != CL_COMMAND_NDRANGE_KERNEL) continue;
+    if (!command.is_launch()) continue;
     const std::uint64_t kernel = command.kernel_or_bytes;
     if (kernel >= kernel_nanoseconds_.size()) kernel_nanoseconds_.resize(kernel + 1);
     kernel_nanoseconds_[kernel] += static_cast<double>(command.end - command.start);
@@ -144,7 +137,7 @@ bool timeline::retire(pending_command& command) {
     journal_.append(entry_kind::note,
                     "Commands that failed, or for which the driver gave no times, are left out.");
   }
-  driver.clReleaseEvent(command.event);
+  if (!is_process_ending_) driver.clReleaseEvent(command.event);
   --pending_count_;
   return true;
 }

@@ -22,9 +22,7 @@ class timeline {
  public:
   explicit timeline(journal_writer& journal) : journal_(journal) {}
 
-  /// `added_profiling` says that the program did not ask for it.
-  void add_queue(cl_command_queue queue, bool added_profiling);
-  bool has_added_profiling(cl_command_queue queue);
+  void add_queue(cl_command_queue queue);
 
   /// To be read just before a command is enqueued, and given to `add_command`.
   std::int64_t enqueue_time() const { return unaligned_clocks_ > 0 ? host_nanoseconds() : 0; }
@@ -37,6 +35,10 @@ class timeline {
   /// unless `looks_at_all`. It waits for nothing.
   void collect(bool looks_at_all = false);
 
+  /// For the end of the process, when the driver may have begun its own clean-up. It releases no
+  /// event, since the last reference to one can take a queue and a context with it.
+  void collect_last();
+
   /// How many commands have not been collected.
   std::size_t pending_count() const { return pending_count_; }
 
@@ -47,7 +49,6 @@ class timeline {
   struct queue_state {
     std::uint32_t number;
     cl_device_id device;
-    bool added_profiling;
   };
   struct pending_command {
     command_entry entry;
@@ -71,6 +72,7 @@ class timeline {
   std::atomic<bool> is_collection_due_ = false;
   std::atomic<bool> is_full_scan_due_ = false;
   std::atomic<bool> is_collecting_ = false;
+  std::atomic<bool> is_process_ending_ = false;
 
   std::mutex mutex_;  ///< For the members down to the next comment.
   std::unordered_map<cl_command_queue, queue_state> queues_;
@@ -86,9 +88,6 @@ class timeline {
   std::vector<command_entry> completed_;
   bool has_noted_failure_ = false;
 };
-
-/// The device of a queue, as the journal names it.
-queue_entry describe_queue(cl_command_queue queue);
 
 cl_device_id device_of(cl_command_queue queue);
 

@@ -20,17 +20,23 @@ json size_entry(const work_size& size) {
   return {{"global", used(size.global)}, {"local", size.local[0] == 0 ? json() : used(size.local)}};
 }
 
+json case_document(const kept_case& saved) {
+  json entry{
+      {"file", saved.file}, {"check", saved.check}, {"recorded_seconds", saved.recorded_seconds}};
+  if (saved.replayed_seconds > 0) entry["replayed_seconds"] = saved.replayed_seconds;
+  if (!saved.fault.empty()) entry["fault"] = saved.fault;
+  if (!saved.unconfirmed.empty()) entry["unconfirmed"] = saved.unconfirmed;
+  return entry;
+}
+
 json kernel_document(const profile& profile, const kernel_profile& kernel) {
   json entry = with_times({{"name", kernel.name}, {"function", kernel.function}}, kernel.launches);
   entry["share"] = profile.share_of(kernel);
-  for (const work_size& size : kernel.sizes_by_time()) {
-    entry["work_sizes"].push_back(with_times(size_entry(size), kernel.by_size.at(size)));
+  for (const work_size& size : kernel.sizes.longest()) {
+    entry["work_sizes"].push_back(with_times(size_entry(size), *kernel.sizes.times_of(size)));
   }
-  if (const auto& saved = kernel.saved) {
-    entry["case"] = {{"file", saved->file},
-                     {"check", saved->check},
-                     {"recorded_seconds", saved->recorded_seconds},
-                     {"replayed_seconds", saved->replayed_seconds}};
+  if (kernel.saved) {
+    entry["case"] = case_document(*kernel.saved);
   } else if (profile.has_cases) {
     entry["why_no_case"] = kernel.why_no_case;
   }
@@ -43,7 +49,7 @@ std::string profile_document(const profile& profile) {
   json document{{"clgauge_profile", 1},
                 {"clgauge_version", version()},
                 {"command", profile.command},
-                {"exit_status", profile.exit_status},
+                {"exit_status", profile.exit_status ? json(*profile.exit_status) : json()},
                 {"wall_seconds", profile.wall_seconds},
                 {"snapshot_seconds", profile.snapshot_seconds},
                 {"processes", profile.processes},
@@ -51,13 +57,12 @@ std::string profile_document(const profile& profile) {
                 {"devices", json::array()},
                 {"kernels", json::array()},
                 {"transfers", json::array()},
-                {"builds", with_times({}, profile.builds)},
+                {"builds", with_times({{"failed", profile.failed_builds}}, profile.builds)},
                 {"notes", profile.notes}};
-  for (const auto& [name, device] : profile.devices) {
-    document["devices"].push_back({{"name", name},
-                                   {"driver", device.driver},
-                                   {"span_seconds", device.busy.span_seconds()},
-                                   {"idle_seconds", device.busy.gap_seconds()}});
+  for (const auto& [identity, device] : profile.devices) {
+    json& entry = document["devices"].emplace_back(identity);
+    entry["span_seconds"] = device.busy.span_seconds();
+    entry["idle_seconds"] = device.busy.gap_seconds();
   }
   for (const kernel_profile& kernel : profile.kernels) {
     document["kernels"].push_back(kernel_document(profile, kernel));

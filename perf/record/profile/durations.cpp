@@ -17,11 +17,16 @@ std::int64_t summed_length(std::span<const std::pair<std::int64_t, std::int64_t>
 }  // namespace
 
 // Reservoir sampling.
-void durations::add(double seconds) {
+void durations::add(double seconds, std::uint64_t count) {
   total_seconds_ += seconds;
-  if (++count_ <= sample_size) return sample_.push_back(seconds);
-  const std::uint64_t place = random_() % count_;
-  if (place < sample_size) sample_[place] = seconds;
+  const double each = seconds / static_cast<double>(count);
+  for (const std::uint64_t last = count_ + count; count_ < last;) {
+    if (++count_ <= sample_size) {
+      sample_.push_back(each);
+    } else if (const std::uint64_t place = random_() % count_; place < sample_size) {
+      sample_[place] = each;
+    }
+  }
 }
 
 double durations::median_seconds() const { return sample_.empty() ? 0 : median(sample_); }

@@ -9,7 +9,8 @@ namespace clgauge::record {
 /// The times of any number of commands, in bounded memory.
 class durations {
  public:
-  void add(double seconds);
+  /// `seconds` are those of all `count` commands.
+  void add(double seconds, std::uint64_t count = 1);
 
   std::uint64_t count() const { return count_; }
   double total_seconds() const { return total_seconds_; }

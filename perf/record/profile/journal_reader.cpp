@@ -2,7 +2,10 @@
 
 #include <CL/cl.h>
 
-#include <cstring>
+#include "record/profile/segment.hpp"
+#include "record/shared/whole_file.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace clgauge::record {
 namespace {
@@ -45,8 +48,11 @@ const char* transfer_name(cl_command_type type) {
   }
 }
 
-double seconds_between(std::int64_t start, std::int64_t end) {
-  return static_cast<double>(end - start) * 1e-9;
+void shrink(const fs::path& path, std::string_view segment) try {
+  output_file(path).write(summed_up(segment));
+} catch (const usage_error&) {
+  // The disk has no room for a second file, so this one is rewritten in place.
+  std::ofstream(path, std::ios::binary) << summed_up(segment);
 }
 
 }  // namespace
@@ -65,33 +71,27 @@ void journal_reader::read(unsigned spared_segments) {
     while (fs::exists(folder / std::to_string(from.next_segment + spared_segments))) {
       const fs::path segment = folder / std::to_string(from.next_segment++);
       try {
-        read_segment(from, segment);
+        const std::string bytes = content_of(segment);
+        read_segment(from, bytes);
+        if (spared_segments > 0) shrink(segment, bytes);
       } catch (const std::exception&) {
         // The journal lies in the program's memory, where a stray write can reach it.
         profile_.add_note("Part of the recording was damaged, and is left out.");
       }
-      fs::remove(segment);
     }
   }
 }
 
-void journal_reader::read_segment(process& from, const fs::path& path) {
-  std::string bytes(fs::file_size(path), '\0');
-  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-  entry_header header{};
-  for (std::string_view rest = bytes; rest.size() >= sizeof header;
-       rest = rest.substr(entry_bytes(header.payload_bytes))) {
-    std::memcpy(&header, rest.data(), sizeof header);
-    if (header.kind == entry_kind::end) return;
-    const std::string_view payload = rest.substr(sizeof header, header.payload_bytes);
-    if (command_entry command; header.kind == entry_kind::command) {
-      if (payload.size() != sizeof command) throw std::length_error("not a command");
-      std::memcpy(&command, payload.data(), sizeof command);
-      add_command(from, command);
-    } else {
-      add_entry(from, header.kind, json::parse(payload));
-    }
-  }
+void journal_reader::read_segment(process& from, std::string_view segment) {
+  for_each_entry(segment, [&](entry_kind kind, std::string_view payload) {
+    if (kind == entry_kind::command) return add_command(from, entry_in<command_entry>(payload), 1);
+    if (kind != entry_kind::command_sum) return add_entry(from, kind, json::parse(payload));
+    const auto sum = entry_in<command_sum>(payload);
+    add_command(from, sum.total, sum.count);
+    profile_.add_note(
+        "Only sums were left of the start of this long run, so medians, work sizes and idle times "
+        "are rough.");
+  });
 }
 
 void journal_reader::add_entry(process& from, entry_kind kind, const json& entry) {
@@ -101,11 +101,10 @@ void journal_reader::add_entry(process& from, entry_kind kind, const json& entry
     from.host.process = started.id;
     trace_.name_process(started.id, started.program);
   } else if (kind == entry_kind::queue) {
-    const queue_entry made = entry;
-    device_profile& device = profile_.devices[made.device];
-    device.driver = made.driver;
+    const device_identity target = entry;
+    device_profile& device = profile_.devices[target];
     from.devices.insert(&device);
-    const std::string name = fmt::format("queue {} on {}", from.queues.size() + 1, made.device);
+    const std::string name = fmt::format("queue {} on {}", from.queues.size() + 1, target.label());
     from.queues.push_back({&device, {from.host.process, name}});
   } else if (kind == entry_kind::kernel) {
     from.kernels.push_back({entry});
@@ -122,28 +121,28 @@ void journal_reader::add_entry(process& from, entry_kind kind, const json& entry
   }
 }
 
-void journal_reader::add_command(process& from, const command_entry& command) {
+void journal_reader::add_command(process& from, const command_entry& command, std::uint64_t count) {
   if (command.size.dimensions > 3) throw std::length_error("not a work size");
   queue& on = from.queues.at(command.queue);
   on.device->busy.add(command.start, command.end);
   const double seconds = seconds_between(command.start, command.end);
-  if (command.type != CL_COMMAND_NDRANGE_KERNEL) {
+  last_time_ = std::max(last_time_, command.end);
+  const bool is_traced = count == 1 && !trace_.is_full();
+  if (!command.is_launch()) {
     const char* name = transfer_name(command.type);
     transfer_profile& transfer = profile_.transfers[name];
-    transfer.commands.add(seconds);
+    transfer.commands.add(seconds, count);
     transfer.bytes += command.kernel_or_bytes;
-    if (trace_.is_full()) return;
+    if (!is_traced) return;
     return trace_.add_slice(
         on.track, command.start, command.end,
         trace::label_of(name, "bytes", std::to_string(command.kernel_or_bytes)));
   }
   kernel& launched = from.kernels.at(command.kernel_or_bytes);
   kernel_profile& times = profile_of(launched);
-  times.launches.add(seconds);
-  if (times.by_size.size() < kernel_profile::most_sizes || times.by_size.contains(command.size)) {
-    times.by_size[command.size].add(seconds);
-  }
-  if (trace_.is_full()) return;
+  times.launches.add(seconds, count);
+  times.sizes.add(command.size, seconds, count);
+  if (!is_traced) return;
   if (std::exchange(launched.last_size, command.size) != command.size) {
     launched.last_label = trace::label_of(times.name, "size", describe(command.size));
   }
@@ -154,9 +153,18 @@ void journal_reader::add_host_step(process& from, const host_step_entry& step) {
   trace_.add_slice(from.host, step.start, step.end,
                    trace::label_of(step.is_build ? "build" : "perf_record's snapshot"));
   const double seconds = seconds_between(step.start, step.end);
+  last_time_ = std::max(last_time_, step.end);
+  if (!step.failure.empty()) add_failed_build(step.failure);
   if (step.is_build) return profile_.builds.add(seconds);
   profile_.snapshot_seconds += seconds;
   for (device_profile* device : from.devices) device->busy.add(step.start, step.end);
+}
+
+// Some programs try many builds to find out what a driver supports, so only the first get a note.
+void journal_reader::add_failed_build(const std::string& failure) {
+  constexpr std::size_t most_notes = 3;
+  if (++profile_.failed_builds > most_notes) return;
+  profile_.add_note("A build of the program's failed with " + one_line(failure));
 }
 
 kernel_profile& journal_reader::profile_of(kernel& used) {
@@ -166,7 +174,8 @@ kernel_profile& journal_reader::profile_of(kernel& used) {
   kernel_profile*& known = programs[used.entry.program];
   if (known == nullptr) {
     const std::string suffix = programs.size() > 1 ? fmt::format(".{}", programs.size()) : "";
-    known = &profile_.kernels.emplace_back(kernel_profile{function + suffix, function});
+    known = &profile_.kernels.emplace_back(
+        kernel_profile{function + suffix, function, function + " " + used.entry.program});
   }
   return *(used.profile = known);
 }

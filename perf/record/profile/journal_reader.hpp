@@ -9,17 +9,21 @@
 
 namespace clgauge::record {
 
-/// Reads the journals of all processes into a profile and a trace, and deletes what it has read.
+/// Reads the journals of all processes into a profile and a trace. The journals stay, so that
+/// another perf_record can read them if this one is killed.
 class journal_reader {
  public:
   journal_reader(std::filesystem::path journals, profile& profile, trace& trace)
       : folder_(std::move(journals)), profile_(profile), trace_(trace) {}
 
   /// For use while the program runs. Reading takes a core from the program, so it is done only to
-  /// keep a long journal from filling the disk.
+  /// keep a long journal from filling the disk: what has been read is replaced with its sums.
   void read_backlog() { read(/*spared_segments=*/64); }
 
   void read_all();
+
+  /// The end of the last command or build that has been read.
+  std::int64_t last_time() const { return last_time_; }
 
  private:
   struct queue {
@@ -41,15 +45,17 @@ class journal_reader {
   };
 
   void read(unsigned spared_segments);
-  void read_segment(process& from, const std::filesystem::path& path);
+  void read_segment(process& from, std::string_view segment);
   void add_entry(process& from, entry_kind kind, const json& entry);
-  void add_command(process& from, const command_entry& command);
+  void add_command(process& from, const command_entry& command, std::uint64_t count);
   void add_host_step(process& from, const host_step_entry& step);
+  void add_failed_build(const std::string& failure);
   kernel_profile& profile_of(kernel& used);
 
   std::filesystem::path folder_;
   profile& profile_;
   trace& trace_;
+  std::int64_t last_time_ = 0;
   std::map<std::filesystem::path, process> processes_;
   std::map<std::string, std::map<std::string, kernel_profile*>> by_function_and_program_;
 };

@@ -6,16 +6,9 @@
 #include <algorithm>
 #include <span>
 
-namespace clgauge::record {
+#include "support/text.hpp"
 
-std::vector<work_size> kernel_profile::sizes_by_time() const {
-  std::vector<work_size> sizes;
-  sizes.reserve(by_size.size());
-  for (const auto& [size, times] : by_size) sizes.push_back(size);
-  std::ranges::stable_sort(sizes, std::greater(),
-                           [&](const work_size& size) { return by_size.at(size).total_seconds(); });
-  return sizes;
-}
+namespace clgauge::record {
 
 void profile::add_note(const std::string& note) {
   if (std::ranges::count(notes, note) == 0) notes.push_back(note);
@@ -26,23 +19,33 @@ void profile::rank_kernels() {
   std::ranges::stable_sort(kernels, std::greater(), [](const kernel_profile& kernel) {
     return kernel.launches.total_seconds();
   });
-}
-
-double profile::kernel_seconds() const {
-  double seconds = 0;
-  for (const kernel_profile& kernel : kernels) seconds += kernel.launches.total_seconds();
-  return seconds;
+  kernel_seconds = 0;
+  for (const kernel_profile& kernel : kernels) kernel_seconds += kernel.launches.total_seconds();
 }
 
 double profile::share_of(const kernel_profile& kernel) const {
-  const double all = kernel_seconds();
-  return all > 0 ? kernel.launches.total_seconds() / all : 1 / static_cast<double>(kernels.size());
+  return kernel_seconds > 0 ? kernel.launches.total_seconds() / kernel_seconds
+                            : 1 / static_cast<double>(kernels.size());
 }
 
 double profile::coverage() const {
   double share = 0;
-  for (const kernel_profile& kernel : kernels) share += kernel.saved ? share_of(kernel) : 0;
+  for (const kernel_profile& kernel : kernels) share += kernel.is_covered() ? share_of(kernel) : 0;
   return std::min(share, 1.0);
+}
+
+std::string profile::label_of(const device_identity& device) const {
+  const auto looks_alike = [&](const auto& other) { return other.first.label() == device.label(); };
+  if (std::ranges::count_if(devices, looks_alike) == 1) return device.label();
+  return fmt::format("{} with {} compute units and driver {}", device.label(), device.compute_units,
+                     device.driver);
+}
+
+std::string one_line(const std::string& message) {
+  const std::vector<std::string> lines = split(message, '\n');
+  const auto error = std::ranges::find_if(lines.begin() + 1, lines.end(),
+                                          [](const auto& line) { return line.contains("error"); });
+  return error == lines.end() ? lines.front() : lines.front() + " " + *error;
 }
 
 std::string describe(const work_size& size) {

@@ -7,19 +7,24 @@
 #include <vector>
 
 #include "record/journal/journal.hpp"
-#include "record/profile/durations.hpp"
+#include "record/profile/work_sizes.hpp"
 
 namespace clgauge::record {
 
 /// Some drivers, such as Rusticl 22.3, give each command the same few nanoseconds.
 inline constexpr double longest_placeholder_seconds = 1e-8;
 
-/// A case that has passed its replay.
 struct kept_case {
   std::string file;
   std::string check;            ///< How its outputs are compared on the recording's device.
   double recorded_seconds = 0;  ///< The median of the program's launches of this work size.
-  double replayed_seconds = 0;
+  double replayed_seconds = 0;  ///< Zero unless it has passed a replay.
+
+  // A case with one of these is marked.
+  std::string fault{};        ///< What is wrong with the launch. The case then cannot pass.
+  std::string unconfirmed{};  ///< Why its replay gave no answer.
+
+  bool is_marked() const { return !fault.empty() || !unconfirmed.empty(); }
 };
 
 /// One function of one program, over all processes. The same source built with other options is
@@ -27,16 +32,15 @@ struct kept_case {
 struct kernel_profile {
   std::string name;  ///< The function's, with ".2" and so on if another program has it too.
   std::string function;
+  std::string identity;  ///< Unlike `name`, it does not depend on the order of reading.
   durations launches{};
-  std::map<work_size, durations> by_size{};  ///< Only the first `most_sizes`.
-  static constexpr std::size_t most_sizes = 64;
+  work_sizes sizes{};
 
   std::vector<snapshot_entry> snapshots{};
   std::optional<kept_case> saved{};
   std::string why_no_case{};
 
-  /// Largest total first.
-  std::vector<work_size> sizes_by_time() const;
+  bool is_covered() const { return saved && !saved->is_marked(); }
 };
 
 struct transfer_profile {
@@ -45,21 +49,22 @@ struct transfer_profile {
 };
 
 struct device_profile {
-  std::string driver;
   covered_time busy{};  ///< With the time in which snapshots kept the program waiting.
 };
 
 struct profile {
   std::vector<std::string> command;
-  int exit_status = 0;
+  std::optional<int> exit_status{};  ///< Nothing if perf_record did not see the program end.
   double wall_seconds = 0;
   bool has_cases = false;  ///< Whether cases were asked for.
 
   std::size_t processes = 0;  ///< Those that have loaded the layer.
   std::deque<kernel_profile> kernels{};
   std::map<std::string, transfer_profile> transfers{};
-  std::map<std::string, device_profile> devices{};
+  std::map<device_identity, device_profile> devices{};
   durations builds{};
+  std::size_t failed_builds = 0;
+  double kernel_seconds = 0;  ///< Set by `rank_kernels`.
   double snapshot_seconds = 0;
   std::vector<std::string> notes{};
 
@@ -69,14 +74,19 @@ struct profile {
   /// Puts the largest total first, and drops the kernels of which no launch has completed.
   void rank_kernels();
 
-  double kernel_seconds() const;
   double share_of(const kernel_profile& kernel) const;
 
-  /// The share of the kernels that have a case.
+  /// The share of the kernels that have a case which is not marked.
   double coverage() const;
+
+  /// The device's name, with as much more as it takes to tell it from the others.
+  std::string label_of(const device_identity& device) const;
 };
 
 /// Such as "640x480 / 16x16", or "640x480" if the driver picks the work-groups.
 std::string describe(const work_size& size);
+
+/// A message in one line. Of a compiler's log below its first line, the first error says most.
+std::string one_line(const std::string& message);
 
 }  // namespace clgauge::record

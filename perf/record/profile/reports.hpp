@@ -9,7 +9,8 @@ namespace clgauge::record {
 /// Kernels, transfers, builds and idle time, for the console.
 std::string profile_table(const profile& profile);
 
-/// The cases that were kept, the reason for each kernel without one, and the share covered.
+/// The cases, the reason for each that is marked and for each kernel without one, and the share
+/// covered.
 std::string cases_table(const profile& profile);
 
 /// The content of profile.json.

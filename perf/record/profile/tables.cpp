@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -23,10 +24,10 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string sizes_of(const kernel_profile& kernel) {
-  const std::vector<work_size> sizes = kernel.sizes_by_time();
+  const std::vector<work_size> sizes = kernel.sizes.longest();
   if (sizes.size() == 1) return describe(sizes.front());
   return fmt::format("{} and {}{} more", describe(sizes.front()), sizes.size() - 1,
-                     sizes.size() == kernel_profile::most_sizes ? " or" : "");
+                     sizes.size() == work_sizes::most_listed ? " or" : "");
 }
 
 }  // namespace
@@ -64,12 +65,13 @@ std::string profile_table(const profile& profile) {
     add_times(name, commands, bytes == 0 ? "" : format_bytes(static_cast<double>(bytes)), "");
   }
   table += fmt::format(
-      "\nThe program ran for {}. Its {} took {}.\n", format_seconds(profile.wall_seconds),
-      counted(profile.builds.count(), "build"), format_seconds(profile.builds.total_seconds()));
-  for (const auto& [name, device] : profile.devices) {
+      "\nThe program ran for {}. Its {} took {}{}.\n", format_seconds(profile.wall_seconds),
+      counted(profile.builds.count(), "build"), format_seconds(profile.builds.total_seconds()),
+      profile.failed_builds == 0 ? "" : fmt::format(", and {} failed", profile.failed_builds));
+  for (const auto& [identity, device] : profile.devices) {
     if (device.busy.span_seconds() == 0) continue;
-    table += fmt::format("{} was idle for {} of the {} from its first command to its last.\n", name,
-                         format_seconds(device.busy.gap_seconds()),
+    table += fmt::format("{} was idle for {} of the {} from its first command to its last.\n",
+                         profile.label_of(identity), format_seconds(device.busy.gap_seconds()),
                          format_seconds(device.busy.span_seconds()));
   }
   if (profile.snapshot_seconds > 0) {
@@ -82,29 +84,39 @@ std::string profile_table(const profile& profile) {
 }
 
 std::string cases_table(const profile& profile) {
-  std::string kept;
-  std::string missing;
-  std::size_t cases = 0;
   const std::size_t width = name_width(profile);
-  const auto line = [&](const auto& name, const auto&... cells) {
+  const auto case_line = [&](const auto& name, const auto&... cells) {
     return fmt::format("{:<{}} {:>9} {:>10} {:>9}  {}\n", name, width, cells...);
   };
+  const auto reason_line = [&](const auto& name, const auto& share, const auto& reason) {
+    return fmt::format("{:<{}} {:>9}  {}\n", name, width, share, reason);
+  };
+  std::vector<std::string> passed;
+  std::vector<std::string> marked;
+  std::vector<std::string> missing;
   for (const kernel_profile& kernel : profile.kernels) {
     const std::string share = percent(profile.share_of(kernel));
-    if (const auto& saved = kernel.saved) {
-      ++cases;
-      kept += line(kernel.name, share, format_seconds(saved->recorded_seconds),
-                   format_seconds(saved->replayed_seconds), saved->check);
+    const std::optional<kept_case>& saved = kernel.saved;
+    if (!saved) {
+      missing.push_back(reason_line(kernel.name, share, kernel.why_no_case));
+    } else if (!saved->fault.empty()) {
+      marked.push_back(reason_line(kernel.name, share, "fault: " + saved->fault));
+    } else if (!saved->unconfirmed.empty()) {
+      marked.push_back(reason_line(kernel.name, share, "unconfirmed: " + saved->unconfirmed));
     } else {
-      missing += fmt::format("{:<{}} {:>9}  {}\n", kernel.name, width, share, kernel.why_no_case);
+      passed.push_back(case_line(kernel.name, share, format_seconds(saved->recorded_seconds),
+                                 format_seconds(saved->replayed_seconds), saved->check));
     }
   }
-  if (!kept.empty()) kept = line("Case", "Share", "In program", "Replayed", "Check") + kept + '\n';
-  if (!missing.empty()) {
-    missing = fmt::format("{:<{}} {:>9}  Reason\n{}\n", "No case", width, "Share", missing);
-  }
-  return fmt::format("{}{}{} cover{} {} of the kernel time.\n", kept, missing,
-                     counted(cases, "case"), cases == 1 ? "s" : "", percent(profile.coverage()));
+  const auto section = [](const std::string& heading, const std::vector<std::string>& lines) {
+    return lines.empty() ? "" : fmt::format("{}{}\n", heading, fmt::join(lines, ""));
+  };
+  return section(case_line("Case", "Share", "In program", "Replayed", "Check"), passed) +
+         section(reason_line("Marked", "Share", "Reason"), marked) +
+         section(reason_line("No case", "Share", "Reason"), missing) +
+         fmt::format("{} cover{} {} of the kernel time{}.\n", counted(passed.size(), "case"),
+                     passed.size() == 1 ? "s" : "", percent(profile.coverage()),
+                     marked.empty() ? "" : ", beside " + counted(marked.size(), "marked case"));
 }
 
 }  // namespace clgauge::record

@@ -51,7 +51,7 @@ std::vector<fs::path> libraries_named(const std::string& name) {
 /// The loader that programs get, which may come from the system's cache and none of those folders.
 fs::path usual_loader() {
   link_map* loaded = nullptr;
-  dlinfo(dlopen(loader_name, RTLD_LAZY), RTLD_DI_LINKMAP, &loaded);
+  dlinfo(dlopen(loader_name, RTLD_LAZY), RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
   return fs::canonical(loaded->l_name);
 }
 
@@ -99,6 +99,7 @@ recording_environment::recording_environment(layer_settings settings) {
   if (settings.captures) {  // From their caches, these load binaries and show no source.
     variables_["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
     variables_["PYOPENCL_NO_CACHE"] = "1";
+    variables_["CACHELEVEL"] = "0";  // tinygrad's
     if (std::getenv("CLFFT_CACHE_PATH") != nullptr) {
       fs::create_directory(links_.path() / "clfft");
       variables_["CLFFT_CACHE_PATH"] = links_.path() / "clfft";

@@ -47,7 +47,8 @@ class group_witness {
 
  private:
   void start() {
-    if ((pid_ = fork()) != 0) return;
+    pid_ = fork();
+    if (pid_ != 0) return;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigset_t none;
     sigemptyset(&none);

@@ -27,6 +27,7 @@ cl_device_id device = nullptr;
 cl_context context = nullptr;
 cl_command_queue queue = nullptr;
 std::vector<std::size_t> numbers;
+bool has_lost_drivers_threads = false;
 
 void check(cl_int status) {
   if (status == CL_SUCCESS) return;
@@ -73,7 +74,7 @@ cl_kernel kernel_with(cl_program program, const char* name, Values... values) {
       check(clSetKernelArg(kernel, index++, value.count, nullptr));
     } else {
       // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
-      check(clSetKernelArg(kernel, index++, sizeof(Value), &value));
+      check(clSetKernelArg(kernel, index++, sizeof(Value), static_cast<const void*>(&value)));
     }
   };
   (set(values), ...);
@@ -103,7 +104,7 @@ void print_sum(cl_mem buffer, std::size_t count) {
   std::vector<unsigned> values(count);
   check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, count * sizeof(int), values.data(), 0,
                             nullptr, nullptr));
-  std::cout << std::reduce(values.begin(), values.end()) << std::endl;
+  std::cout << std::reduce(values.begin(), values.end()) << '\n' << std::flush;
 }
 
 void add_repeatedly(std::size_t launches, cl_program program = from_file("plain.cl")) {
@@ -239,6 +240,41 @@ void shared_virtual_memory() {
   check(clFinish(queue));
 }
 
+/// Takes back each way in which a kernel could reach shared virtual memory.
+void without_shared_virtual_memory() {
+  cl_kernel add = kernel_with(from_file("plain.cl"), "add", cl_mem{}, 1);
+  check(clSetKernelArgSVMPointer(add, 0, clSVMAlloc(context, CL_MEM_READ_WRITE, 1024, 0)));
+  const std::array data{counting_buffer(256)};
+  check(clSetKernelArg(add, 0, sizeof data, static_cast<const void*>(data.data())));
+  const cl_bool is_on = CL_FALSE;
+  clSetKernelExecInfo(add, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof is_on, &is_on);
+  launch(add, {256}, {16});
+  check(clFinish(queue));
+}
+
+/// Its kernel ends only once the program has written to memory that both share.
+void server() {
+  alignas(4096) static std::array<std::atomic<int>, 1024> mailbox{};
+  cl_program program = built(
+      from_text("kernel void serve(volatile global int* box) { while (!box[0]); box[1] = 7; }"));
+  launch(
+      kernel_with(program, "serve",
+                  clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof mailbox, &mailbox, nullptr)),
+      {1});
+  check(clFlush(queue));
+  mailbox[0] = 1;
+  check(clFinish(queue));
+}
+
+void large_and_small() {
+  cl_program program = built(from_text(
+      "kernel void large(global int* a) { for (volatile int i = 0; i < 3000000; ++i) *a = 5; }"
+      "kernel void small(global int* a) { *a = 5; }"));
+  for (const char* name : {"large", "small"})
+    launch(kernel_with(program, name, counting_buffer(1)), {1});
+  check(clFinish(queue));
+}
+
 /// As a library does that caches its programs, here in the file `cached.bin`.
 void cached_binary() {
   if (!std::ifstream("cached.bin")) {
@@ -247,7 +283,8 @@ void cached_binary() {
     check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr));
     std::string binary(size, '\0');
     char* place = binary.data();
-    check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof place, &place, nullptr));
+    check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof place, static_cast<void*>(&place),
+                           nullptr));
     std::ofstream("cached.bin") << binary;
   }
   std::ostringstream file;
@@ -279,8 +316,18 @@ void answers() {
             << ' ' << event << ' '
             << clEnqueueNDRangeKernel(queue, unset, 7, nullptr, &size, nullptr, 0, nullptr, nullptr)
             << ' '
-            << clEnqueueReadBuffer(queue, nullptr, CL_TRUE, 0, 4, &event, 0, nullptr, nullptr)
-            << ' ' << clSetKernelArg(unset, 1U << 30, sizeof size, &size) << std::endl;
+            << clEnqueueReadBuffer(queue, nullptr, CL_TRUE, 0, 4, static_cast<void*>(&event), 0,
+                                   nullptr, nullptr)
+            << ' ' << clSetKernelArg(unset, 1U << 30, sizeof size, &size) << '\n';
+  check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event));
+  check(clFinish(queue));
+  cl_ulong end = 0;
+  std::cout << clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr);
+  constexpr cl_command_queue_info properties_array = 0x1098;  // Of OpenCL 3.0.
+  std::size_t list_bytes = 0;
+  clGetCommandQueueInfo(clCreateCommandQueueWithProperties(context, device, nullptr, nullptr),
+                        properties_array, 0, nullptr, &list_bytes);
+  std::cout << ' ' << list_bytes << '\n';
   add_repeatedly(1);
 }
 
@@ -296,7 +343,7 @@ void forks() {
   in_child([] { open_device(), add_repeatedly(7); });
   open_device();
   launch(kernel_with(from_file("plain.cl"), "add", counting_buffer(256), 1), {256}, {16});
-  in_child([] {});
+  in_child([] { has_lost_drivers_threads = true; });
   add_repeatedly(2);
 }
 
@@ -323,7 +370,20 @@ void callbacks() {
   after_queue([] {});
 }
 
+/// Only the end of the process can tell the layer that the last launch has completed.
+void last_unawaited() {
+  cl_program program = from_file("plain.cl");
+  add_repeatedly(2, program);
+  launch(kernel_with(program, "add", counting_buffer(256), 1), {256}, {16});
+  after_queue([] {});
+}
+
 }  // namespace
+
+// A forked child has none of the driver's threads. LeakSanitizer would report what only they point
+// to, or wait for ever for a lock of the allocator that one of them held at the fork.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-*): the sanitizer names it.
+extern "C" int __lsan_is_turned_off() { return has_lost_drivers_threads ? 1 : 0; }
 
 int main(int argc, char** argv) {
   const std::map<std::string, std::function<void()>> scenarios{
@@ -335,14 +395,19 @@ int main(int argc, char** argv) {
       {"empty_launches", empty_launches},
       {"forks", forks},
       {"killed", [] { add_repeatedly(5), std::raise(SIGKILL); }},
+      {"large_and_small", large_and_small},
+      {"last_unawaited", last_unawaited},
+      {"long_run", [] { add_repeatedly(5), empty_launches(), std::cout.flush(), pause(); }},
       {"nothing", [] {}},
       {"pause", [] { add_repeatedly(5), pause(); }},
+      {"server", server},
       {"shared_virtual_memory", shared_virtual_memory},
       {"threads", threads},
       {"untyped", untyped},
       {"user_event", user_event},
       {"varying", varying},
-      {"warm_up", warm_up}};
+      {"warm_up", warm_up},
+      {"without_shared_virtual_memory", without_shared_virtual_memory}};
   if (argc < 2 || !scenarios.contains(argv[1])) return 2;
   for (int index = 2; index < argc; ++index)
     numbers.push_back(std::strtoul(argv[index], nullptr, 10));

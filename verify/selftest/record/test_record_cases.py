@@ -1,37 +1,26 @@
 """The cases that perf_record saves, and its reasons for those that it does not."""
 
 import os
-import re
 import shutil
 import signal
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-from programs import finish, run, start, strict_json
-from recording import FOLDER, PROGRAM, record
-
-EVERY_KERNEL = ["--coverage=100%"]
-
-
-def case(name, folder=FOLDER):
-    return tomllib.loads((folder / f"{name}.toml").read_text())
-
-
-def replay(folder):
-    """Each row's error, or None."""
-    quick = ["--benchmark_repetitions=1", "--benchmark_min_time=0.001"]
-    result = run("perf_suite", f"--case={folder}", "--benchmark_out=rows.json", *quick)
-    result.document = strict_json(Path("rows.json").read_text())
-    assert result.status == bool(result.errors)
-    return {name.removesuffix("/recorded"): result.errors.get(name) for name in result.rows}
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert re.search(old, text)
-    path.write_text(re.sub(old, new, text))
+from programs import finish, run, start
+from recording import (
+    EVERY_KERNEL,
+    FOLDER,
+    PROGRAM,
+    UNDER_WATCH,
+    case,
+    edit,
+    record,
+    record_python,
+    replay,
+    watched,
+    watched_events,
+)
 
 
 def test_every_kind_of_argument_replays_from_a_moved_folder():
@@ -44,9 +33,9 @@ def test_every_kind_of_argument_replays_from_a_moved_folder():
     assert replay(moved) == dict.fromkeys(["aliases", "linked", "shrink", "values"])
 
     values = case("values", moved)
-    assert values["options"] == "-D BIAS_HEADER=bias"
-    sources = sorted(os.listdir(moved / "sources/values"))
-    assert sources == ["bias.h", "factor.h", "kernel.cl", "real.h"]
+    assert values["options"] == "-D BIAS_HEADER=bias -I sources/values/_include-2"
+    sources = {file.name: file for file in (moved / "sources/values").rglob("*.*")}
+    assert sorted(sources) == ["bias.h", "factor.h", "kernel.cl", "real.h"]
     launch = values["run"]["recorded"]
     assert launch["args"][:3] == [
         *({"data": n, "cast": True} for n in ("in", "out")),
@@ -56,17 +45,16 @@ def test_every_kind_of_argument_replays_from_a_moved_folder():
     assert (launch["global"], launch["local"], launch["offset"]) == ([128], [16], [64])
     given, out = values["data"]["in"], values["data"]["out"]
     assert (out["type"], out["role"], "role" in given) == ("float", "inout", False)
-    assert given["file"] == out["file"], "equal buffers are stored once"
     assert ("tolerance" in out, out["tolerance_elsewhere"]["relative"]) == (False, 1e-4)
 
     aliases = case("aliases", moved)
     part = {"data": "whole", "offset": 2048, "size": 1024}
     assert aliases["run"]["recorded"]["args"] == ["whole", "whole", part, "apart"]
-    assert (moved / aliases["data"]["apart"]["file"]).stat().st_size == 1024
+    assert (moved / aliases["data"]["apart"]["expected"]).stat().st_size == 1024
     assert "tolerance_elsewhere" not in aliases["data"]["whole"]
 
     # A last bit fails here, but not on another device. A real error fails there too.
-    factor = moved / "sources/values/factor.h"
+    factor = sources["factor.h"]
     edit(factor, r"1\.1f", "1.10001f")
     assert "elements differ" in replay(moved / "values.toml")["values"]
     edit(moved / "values.toml", r'driver = "', 'driver = "older ')
@@ -89,16 +77,15 @@ def test_the_case_is_a_typical_launch_that_changes_something():
     ]
 
 
-def test_results_that_vary_get_the_narrowest_check_or_no_case():
+def test_results_that_vary_get_the_narrowest_check_or_a_fault():
     result = record(PROGRAM, "varying", flags=EVERY_KERNEL)
-    assert replay(FOLDER) == {"any_order": None, "rounding": None}
+    assert {name for name, error in replay(FOLDER).items() if error} == {"arbitrary"}
     assert case("any_order")["data"]["out"]["any_order"]
     rounding = case("rounding")["data"]
     assert rounding["out"]["tolerance"]["relative"] == pytest.approx(1e-5)
-    assert rounding["exact"].keys() == {"type", "file", "role", "expected"}
-    assert result.kernels["arbitrary"]["why_no_case"].startswith("not reproducible")
+    assert rounding["exact"].keys() == {"type", "role", "expected"}
+    assert result.kernels["arbitrary"]["case"]["fault"].startswith("not reproducible")
     assert result.profile["coverage"] == pytest.approx(1 - result.kernels["arbitrary"]["share"])
-    assert not (FOLDER / "sources/arbitrary").exists()
 
 
 def test_floats_are_found_in_plain_bytes_and_in_structs():
@@ -133,6 +120,7 @@ def test_a_binary_keeps_its_source_only_if_it_was_compiled_in_the_recording():
         (["shared_virtual_memory"], [], "shared virtual memory"),
         (["callbacks"], [], "callback"),
         (["user_event"], [], "user events"),
+        (["server"], [], "may be waiting for the program"),
         (["add", 3], ["--max_bytes=2000"], "--max_bytes"),
         (["warm_up"], ["--max_bytes=100KB"], "usual size, 1048576 / 16, was saved: too large"),
         (["add", 3], ["--kernels=other"], "--kernels"),
@@ -170,16 +158,12 @@ print((2 * values + 1).get().sum())
 
 def record_kernel(source, launches):
     """Records `k(x, y, z)` of 4,096 floats each, launched that often on the same buffers."""
-    pytest.importorskip("pyopencl")
-    script = f"""
-import numpy, pyopencl, pyopencl.array
-queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
-arrays = [pyopencl.array.to_device(queue, numpy.full(4096, at, "f4")) for at in (0.3, 1, 2)]
-kernel = pyopencl.Program(queue.context, {source!r}).build().k
+    record_python(f"""
+arrays = [buffer(numpy.full(4096, at, "f4")) for at in (0.3, 1, 2)]
+kernel = build({source!r}).k
 for _ in range({launches}):
-    kernel(queue, (4096,), (64,), *(each.data for each in arrays)).wait()
-"""
-    record(sys.executable, "-c", script)
+    launch(kernel, 4096, *arrays)
+""")
     return case("k")["data"]
 
 
@@ -223,3 +207,94 @@ print(len(os.read(reader, 9)))
     process.stdout.readline()
     send(process.pid, signal.SIGUSR1)
     assert finish(process).stdout == "1\n"
+
+
+ADD_ONE = "kernel void k(global float* y) { y[get_global_id(0)] += 1; }"
+
+
+@pytest.mark.parametrize("is_room_for_large", [True, False])
+def test_many_small_sizes_do_not_hide_the_usual_one(is_room_for_large):
+    script = f"""
+k, small, large = build({ADD_ONE!r}).k, zeros(1024), zeros(1 << 22)
+for size in range(1, 600):
+    launch(k, size, small)
+for size in range((1 << 22) - 60, 1 << 22):
+    launch(k, size, large)
+"""
+    result = record_python(script, flags=[] if is_room_for_large else ["--max_bytes=1M"])
+    sizes = result.kernels["k"]["work_sizes"]
+    assert (len(sizes), sizes[0]["global"][0] > 1 << 21) == (64, True)
+    if is_room_for_large:
+        assert case("k")["run"]["recorded"]["global"][0] > 1 << 21
+    else:
+        assert "no launch near its usual size" in result.kernels["k"]["why_no_case"]
+
+
+def test_equal_buffers_are_stored_once():
+    source = "kernel void k(global float* x, global float* y) { y[get_global_id(0)] += x[0]; }"
+    record_python(f"launch(build({source!r}).k, 64, noise(64), noise(64))")
+    assert len(os.listdir(FOLDER / "data")) == 2
+
+
+def test_data_that_do_not_fit_are_read_only_once():
+    # The buffer alone fits, but not together with what the launch makes of it.
+    result = record(*UNDER_WATCH, PROGRAM, "add", 200, flags=["--max_bytes=2000"], env=watched())
+    assert "too large" in result.kernels["add"]["why_no_case"]
+    # One read is the program's own.
+    assert watched_events().count("recorded_program reads") == 3
+
+
+def test_a_kernel_that_no_longer_uses_shared_virtual_memory_gets_a_case():
+    assert record(PROGRAM, "without_shared_virtual_memory").profile["coverage"] == 1
+
+
+def test_names_outside_ascii_get_a_case():
+    source = "kernel void größe(global float* maß) { maß[get_global_id(0)] += 1; }"
+    record_python(f"launch(build({source!r}).all_kernels()[0], 64, noise(64))")
+    assert replay(FOLDER) == {"größe": None}
+
+
+def test_cards_of_one_name_are_told_apart():
+    source = ADD_ONE + ADD_ONE.replace(" k(", " other(")
+    script = f"""
+program = build({source!r})
+for device, kernel in zip(range(len(queues)), (program.other, program.k)):
+    launch(kernel, 64, noise(64), device=device)
+"""
+    variables = watched(POCL_DEVICES="pthread pthread")
+    result = record_python(script, prefix=UNDER_WATCH, env=variables, flags=EVERY_KERNEL)
+    if "k" not in result.kernels:
+        pytest.skip("this needs PoCL, to have two devices")
+    assert [device["board"] for device in result.profile["devices"]] == ["card-0", "card-1"]
+    assert "gfx1100 (card-1) was idle" in result.stderr
+    replays = {event for event in watched_events() if event.startswith("perf_suite launches")}
+    assert replays == {"perf_suite launches other on card-0", "perf_suite launches k on card-1"}
+
+
+def test_headers_are_saved_unedited_and_mean_what_they_did():
+    guarded = "#ifndef H{0}\n#define H{0} {0}\n{1}#endif\n"
+    files = {
+        f"tree/lib/h{at}.h": guarded.format(
+            at, "".join(f'#include "h{other}.h"\n' for other in range(max(0, at - 3), at))
+        )
+        for at in range(25)
+    } | {
+        # The program's own text includes a file of the name that it would get itself.
+        "tree/lib/kernel.cl": '#include "h24.h"\n#include "../up.h"\n#include <same.h>\n'
+        "#if __has_include(<here.h>)\n#include <here.h>\n#endif\n"
+        "kernel void k(global float* y) { y[get_global_id(0)] += H1 + UP + SAME + NEXT + HERE; }\n",
+        "tree/up.h": "#define UP 10\n",
+        "tree/lib/same.h": "#define SAME 100\n#include_next <same.h>\n",
+        "more/same.h": "#define NEXT 1000\n",
+        "here.h": "#define HERE 10000\n",
+    }
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    record_python("""
+launch(build('#include "kernel.cl"', "-I tree/lib -I more").k, 64, noise(64))""")
+    shutil.rmtree("tree")
+    shutil.rmtree("more")
+    os.remove("here.h")
+    assert replay(FOLDER) == {"k": None}
+    assert set(files.values()) <= {file.read_text() for file in FOLDER.glob("sources/**/*.*")}

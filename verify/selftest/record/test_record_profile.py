@@ -1,6 +1,7 @@
 """What perf_record measures, and that the program does not notice it."""
 
 import itertools
+import json
 import os
 import re
 import resource
@@ -9,10 +10,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from programs import run
-from recording import FOLDER, PROGRAM, profile, record
-
-REPORT = Path(__file__).parents[3] / "scripts/report.py"
+from programs import BUILD, run
+from recording import FOLDER, PROGRAM, REPORT, profile, record, record_python, report_of
 
 
 def test_the_profile_counts_every_command():
@@ -64,6 +63,36 @@ def test_streams_and_status_stay_the_programs_over_several_processes():
 def test_each_launch_counts_once_however_a_process_ends(scenario, launches, status):
     result = profile(PROGRAM, scenario)
     assert (result.status, result.launches) == (status, {"add": launches})
+    # LeakSanitizer says this if it runs in a forked child, where it can hang.
+    assert "was not suspended" not in result.stderr
+
+
+@pytest.mark.parametrize("calls_deinit", [True, False])
+def test_a_newer_loader_starts_the_layer_and_ends_it_without_atexit(calls_deinit):
+    script = 'WRAPPED_LAYER=$OPENCL_LAYERS OPENCL_LAYERS=$0 exec "$@"'
+    command = ["sh", "-c", script, BUILD / "libclgauge_newer_loader.so", PROGRAM, "last_unawaited"]
+    result = profile(*command, env={} if calls_deinit else {"SKIPS_DEINIT": "1"})
+    assert result.launches == {"add": 3 if calls_deinit else 2}
+
+
+def test_failed_builds_are_mentioned_with_their_first_error():
+    result = record_python("""
+for number in range(5):
+    try:
+        build(f"kernel void k(global int* y) {{ *y = missing_{number}; }}")
+    except cl.Error:
+        pass
+launch(build("kernel void k(global int* y) { *y = 1; }").k, 1, zeros(1))
+""")
+    assert (result.profile["builds"]["failed"], len(result.profile["notes"])) == (5, 3)
+    for text in (result.stderr, report_of(FOLDER / "profile.json")):
+        assert "and 5 failed" in text and "missing_0" in text
+
+
+@pytest.mark.parametrize(("flags", "level"), [([], "0"), (["--profile_only"], "2")])
+def test_tinygrads_cache_is_off_only_if_sources_are_needed(flags, level):
+    result = record("printenv", "CACHELEVEL", flags=flags, env={"CACHELEVEL": "2"})
+    assert result.stdout == level + "\n"
 
 
 def test_each_queue_has_a_track_whose_slices_do_not_overlap():
@@ -161,10 +190,17 @@ def test_bad_flags(words, cause):
     assert (result.status, cause in result.stderr) == (2, True)
 
 
+def test_the_report_draws_a_profile_of_the_first_release():
+    document = profile(PROGRAM, "add", 3).profile
+    [device] = document["devices"]
+    del device["board"], device["compute_units"], document["builds"]["failed"]
+    Path("old.json").write_text(json.dumps(document))
+    assert f"(driver {device['driver']}) was idle" in report_of("old.json")
+
+
 def test_the_report_draws_a_profile_and_keeps_text_as_text():
     profile("sh", "-c", '"$0" add 3', PROGRAM, "<script>")
-    subprocess.run([REPORT, FOLDER / "profile.json"], check=True)
-    page = Path("report.html").read_text()
+    page = report_of(FOLDER / "profile.json")
     assert "3 launches" in page and "256 / 16" in page and "width:100.00%" in page
     assert "&lt;script&gt;" in page and "<script>" not in page
 
