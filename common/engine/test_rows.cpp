@@ -159,7 +159,13 @@ void add_candidates(const row& usual, const suite_options& options, std::size_t 
                     std::vector<test_row>& rows) {
   for (row candidate : with_each_tuning_value(usual, options.axes)) {
     if (!options.patterns.empty()) candidate.pattern = options.patterns.front();
-    for (const row& shape : shapes_up_to(candidate, options, max_size)) {
+    std::vector<row> shapes = shapes_up_to(candidate, options, max_size);
+    // The timed shape takes longest, and is checked whenever this tuning is timed.
+    const auto is_timed = [&](const row& each) {
+      return each.operation_axes == usual.operation_axes;
+    };
+    if (!std::ranges::all_of(shapes, is_timed)) std::erase_if(shapes, is_timed);
+    for (const row& shape : shapes) {
       rows.push_back({.row = shape, .is_candidate = true});
     }
   }

@@ -75,7 +75,8 @@ tuning_file tuning_file::read(const std::filesystem::path& path) {
   const std::string text = read_text_file(path, 256 << 20);
   try {
     const json file = json::parse(text);
-    return {path, file.at("context").at("device"), fits_of(file.at("winners"))};
+    const json& context = file.at("context");
+    return {path, context.at("device"), context.value("board", ""), fits_of(file.at("winners"))};
   } catch (const json::exception& error) {
     throw bad_value("--tuning_file", path,
                     fmt::format("it is not what perf_tune --fit writes ({})", error.what()));

@@ -24,6 +24,7 @@ struct tuning_file {
 
   std::filesystem::path path;  ///< Empty if none was given.
   std::string device;
+  std::string board;  ///< Empty unless the file names one.
   std::vector<fit> fits;
 
   /// Where several winners have a setting, that of the largest problem counts. Throws usage_error

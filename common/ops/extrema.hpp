@@ -4,6 +4,9 @@
 #include <array>
 #include <functional>
 #include <limits>
+#include <map>
+#include <mutex>
+#include <ranges>
 
 #include "clgauge/clgauge.hpp"
 
@@ -15,7 +18,20 @@ struct extremum : operation {
   input<T> x{{.generate = generate}};
   position found{x};
 
-  void reference() { found.expected = index_in(x.host); }
+  void reference() {
+    // What a search finds among NaN depends on where it starts, so that one cannot be split.
+    if (row.pattern.starts_with("nan")) return void(found.expected = index_in(x.host));
+    std::mutex mutex;
+    std::map<uint64_t, T> best_of_pieces;  // By their indices, so that the first of equals wins.
+    for_each_piece(n, [&](std::size_t first, std::size_t last) {
+      if (first == last) return;
+      const uint64_t index = first + index_in(x.host.subspan(first, last - first));
+      const std::scoped_lock lock(mutex);
+      best_of_pieces[index] = x.host[index];
+    });
+    const auto best = std::ranges::min_element(best_of_pieces | std::views::values, Beats());
+    found.expected = n == 0 ? 0 : best.base()->first;
+  }
 
   static uint64_t index_in(std::span<const T> values) {
     const auto best = std::is_same_v<Beats, std::greater<>>

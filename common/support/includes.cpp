@@ -221,7 +221,8 @@ class collector {
     }
     for (const copied_file& file : files_) tree_.files[path_of(file.at)] = text_of(file);
     // The system follows "a/../b.h" only if there is a folder "a".
-    for (const place& folder : passed_folders_) tree_.files.try_emplace(path_of(folder) + "/_");
+    for (const place& folder : passed_folders_)
+      tree_.files.try_emplace(path_of(folder) + "/_empty");
     for (const copied_file* source : sources) tree_.sources.push_back(path_of(source->at));
     for (const place& folder : folders_) tree_.folders.push_back(path_of(folder));
     for (std::size_t root = 0; root < roots_.size(); ++root) {

@@ -111,12 +111,16 @@ struct data_source {
       tabulate(values, [last = values.size() - 1](uint64_t i) { return rising<T>(last - i); });
     } else if (pattern == "negative") {
       tabulate(values, [*this](uint64_t index) { return with_sign_bit(random<T>(index)); });
+    } else if constexpr (scalar_element<T>) {
+      fill_at_random(type_of<T>(), std::as_writable_bytes(values));
     } else {
       tabulate(values, [*this](uint64_t index) { return random<T>(index); });
     }
   }
 
  private:
+  void fill_at_random(const element_type& scalar, std::span<std::byte> values) const;
+
   template <class T>
   static T with_sign_bit(T value) {
     if constexpr (std::is_integral_v<T>) {

@@ -41,11 +41,13 @@ json context_of(const options& options, const compute::device& device) {
   if (const std::string board = board_of(device); !board.empty()) context["board"] = board;
   for (const auto& [library, release] : peer_versions()) context[library + "_version"] = release;
   if (const tuning_file& fitted = tuning_file::current(); !fitted.path.empty()) {
-    if (fitted.device != device.name()) {
-      throw bad_value(
-          "--tuning_file", fitted.path,
-          fmt::format("it was fitted to {}, and this is {}", fitted.device, device.name()));
-    }
+    const auto expect_same = [&](const std::string& then, const std::string& now) {
+      if (then.empty() || then == now) return;
+      throw bad_value("--tuning_file", fitted.path,
+                      fmt::format("it was fitted to {}, and this is {}", then, now));
+    };
+    expect_same(fitted.device, device.name());
+    expect_same(fitted.board, board_of(device));
     std::vector<std::string> settings(fitted.fits.size());
     std::ranges::transform(fitted.fits, settings.begin(), &tuning_file::fit::text);
     context["tuning_file"] = fitted.path.string();

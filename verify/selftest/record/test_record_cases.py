@@ -285,16 +285,15 @@ def test_headers_are_saved_unedited_and_mean_what_they_did():
         "kernel void k(global float* y) { y[get_global_id(0)] += H1 + UP + SAME + NEXT + HERE; }\n",
         "tree/up.h": "#define UP 10\n",
         "tree/lib/same.h": "#define SAME 100\n#include_next <same.h>\n",
-        "more/same.h": "#define NEXT 1000\n",
+        "tree/more/same.h": "#define NEXT 1000\n",
         "here.h": "#define HERE 10000\n",
     }
     for name, text in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text)
     record_python("""
-launch(build('#include "kernel.cl"', "-I tree/lib -I more").k, 64, noise(64))""")
+launch(build('#include "kernel.cl"', "-I tree/lib -I tree/more").k, 64, noise(64))""")
     shutil.rmtree("tree")
-    shutil.rmtree("more")
     os.remove("here.h")
     assert replay(FOLDER) == {"k": None}
     assert set(files.values()) <= {file.read_text() for file in FOLDER.glob("sources/**/*.*")}
