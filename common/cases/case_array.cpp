@@ -6,7 +6,7 @@
 
 #include "cases/other_data.hpp"
 #include "engine/lanes.hpp"
-#include "model/row.hpp"
+#include "model/result.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 
@@ -138,6 +138,16 @@ void case_array::expect_size_of(const array_file& file) const {
 
 void case_array::set_tolerance(bool is_on_another_device) {
   tolerance = is_on_another_device ? tolerance_elsewhere_ : tolerance_here_;
+}
+
+// Results state both tolerances, whichever applies here. The gate compares them between its sides,
+// which may well be a recording's own driver and another.
+void case_array::describe(model::array_info& info) const {
+  array_argument::describe(info);
+  info.absolute = tolerance_here_.absolute;
+  info.relative = tolerance_here_.relative;
+  info.absolute_elsewhere = tolerance_elsewhere_.absolute;
+  info.relative_elsewhere = tolerance_elsewhere_.relative;
 }
 
 bool case_array::may_have_unwritten_lanes() const {

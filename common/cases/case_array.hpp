@@ -40,9 +40,7 @@ class case_array final : public array_argument {
   static role role_of(const data_description& data);
   void adopt(std::byte* initial, std::byte* expected, const data_source& source) override;
   void make_default_data(std::span<std::byte> elements, const data_source& source) const;
-
-  // Or the gate would refuse to compare a recording's own driver with another.
-  clgauge::tolerance stated_tolerance() const override { return tolerance_here_; }
+  void describe(model::array_info& info) const override;
 
   const data_description& data_;
   std::vector<std::size_t> extents_;

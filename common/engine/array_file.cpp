@@ -174,8 +174,7 @@ void array_file::read_npy_header(std::uintmax_t file_bytes) {
   if (type_ == nullptr) type_ = &type_in(header);
   const std::vector<field> wanted = fields_of(*type_);
   const bool is_plain = header.fields[0].name.empty() && !type_->is_struct();
-  // A file of 3-vectors that brings their padding needs no grouping, and other types cannot have
-  // it.
+  // Items that are 3-vectors have a fourth lane of padding, so they cannot be grouped anew.
   const bool has_padded_lanes = header.fields[0].is_vector && header.fields[0].count == 3;
   if (is_plain && !has_padded_lanes && header.fields[0].scalar == wanted[0].scalar) {
     group_lanes(header, *type_);

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "engine/board_name.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -95,15 +96,8 @@ std::string kind_of(const compute::device& device) {
   return (device.type() & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "accelerator";
 }
 
-std::string board_of(const compute::device& device) try {
-  constexpr cl_device_info board_name_amd = 0x4038;
-  if (!device.supports_extension("cl_amd_device_attribute_query") &&
-      !device.platform().name().starts_with("AMD Accelerated")) {
-    return "";
-  }
-  return device.get_info<std::string>(board_name_amd);
-} catch (const compute::opencl_error&) {
-  return "";
+std::string board_of(const compute::device& device) {
+  return board_name(device.id(), clGetDeviceInfo);
 }
 
 std::string list_devices() { return table_of(all_devices()); }

@@ -12,7 +12,7 @@ std::string list_devices();
 /// device. Throws usage_error if nothing matches.
 boost::compute::device choose_device(const std::string& choice);
 
-/// The name of an AMD card, or "". ROCm gives several cards one device name, such as gfx1100.
+/// The name of an AMD card, or "".
 std::string board_of(const boost::compute::device& device);
 
 /// "cpu", "gpu" or "accelerator".

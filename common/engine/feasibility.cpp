@@ -24,11 +24,11 @@ feasibility shortage(const char* what, double needed, double present) {
 }
 
 feasibility fit_in_memory(const implementation_options& options, const problem& problem,
-                          const capacity& capacity) {
+                          const capacity& capacity, bool checks_unseen_inputs) {
   double on_host = 0;
   double on_device = 0;
   double largest = 0;
-  const double data_sets = problem.has_other_inputs() ? 2 : 1;
+  const double data_sets = checks_unseen_inputs && problem.has_other_inputs() ? 2 : 1;
   for (const footprint& argument : problem.footprints(*options.memory)) {
     if (argument.space == nullptr) continue;
     const bool is_opencl = argument.space == &opencl_memory || argument.space == &pinned_memory;
@@ -96,9 +96,10 @@ capacity capacity::of(const device& device) {
           .work_group_size = info.max_work_group_size()};
 }
 
-feasibility feasibility_of(const row& row, const problem& problem, const capacity& capacity) {
+feasibility feasibility_of(const row& row, const problem& problem, const capacity& capacity,
+                           bool checks_unseen_inputs) {
   if (std::string why = why_unsupported(row, problem, capacity); !why.empty()) return {why};
-  return fit_in_memory(row.implementation->options, problem, capacity);
+  return fit_in_memory(row.implementation->options, problem, capacity, checks_unseen_inputs);
 }
 
 }  // namespace clgauge

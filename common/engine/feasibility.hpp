@@ -25,6 +25,7 @@ struct feasibility {
 };
 
 /// Allocates nothing.
-feasibility feasibility_of(const row& row, const problem& problem, const capacity& capacity);
+feasibility feasibility_of(const row& row, const problem& problem, const capacity& capacity,
+                           bool checks_unseen_inputs = true);
 
 }  // namespace clgauge

@@ -8,10 +8,9 @@
 #include <random>
 #include <set>
 
+#include "engine/source_units.hpp"
 #include "support/cache.hpp"
 #include "support/files.hpp"
-#include "support/includes.hpp"
-#include "support/row_pattern.hpp"
 
 namespace clgauge {
 namespace {
@@ -23,12 +22,11 @@ struct own_program {
 
   /// Empty if the driver may read further sources.
   std::string hash() const {
-    static const row_pattern include_option("(^| )--?(include|imacros)");
     if (source.has_open_includes) return "";
     std::vector<std::string> parts{source.tuning_options, source.link_options};
     for (const auto& [text, options, copies] : source.units) {
       // A text that was given to `device::program` as it is brings no copies of its headers.
-      if ((!copies && refers_to_files(text)) || include_option.matches(options)) return "";
+      if ((!copies && refers_to_files(text)) || includes_a_file(options)) return "";
       parts.insert(parts.end(), {text, options});
     }
     return stable_hash(parts);

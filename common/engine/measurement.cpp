@@ -115,7 +115,8 @@ void measurement::verify(bool checks_unseen_inputs) {
   // Cold caches alone often explain a slow call, so it only decides whether to look more closely.
   const double slowdown = *fresh_call_seconds_ / fastest_call_seconds_;
   if (slowdown > suspicious_speedup) expect_no_shortcut_on_right_outputs();
-  if (uses_unseen && runner_.has_timed_call() && slowdown > suspicious_speedup_on_repeats) {
+  const bool takes_any_inputs = !runner_.row().implementation->options.prepares_from_inputs;
+  if (uses_unseen && takes_any_inputs && slowdown > suspicious_speedup_on_repeats) {
     expect_no_shortcut_on_repeated_inputs();
   }
 }

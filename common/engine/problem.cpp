@@ -197,8 +197,8 @@ void problem::dump(const std::filesystem::path& folder) {
 std::vector<model::array_info> problem::describe_arguments() const {
   std::vector<model::array_info> all;
   for (const argument* argument : arguments_) {
-    const tolerance bounds = argument->stated_tolerance();
-    all.push_back({argument->name_, "", 0, bounds.absolute, bounds.relative});
+    const auto [absolute, relative] = argument->tolerance;
+    all.push_back({argument->name_, "", 0, absolute, relative, false, absolute, relative});
     argument->describe(all.back());
   }
   return all;

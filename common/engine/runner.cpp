@@ -39,15 +39,9 @@ bool outputs_are_right(problem& problem) try {
   return false;
 }
 
-wrong_result remembered_answer(const wrong_result& mismatch, bool is_case) {
-  constexpr const char* advice =
-      ". Read the inputs from begin(), buffer() or span(); or if the preparation has to convert "
-      "them, set .prepares_from_inputs = true";
-  return wrong_result(fmt::format(
-      "on new inputs, the call gave its answer for the old ones, so it does not work that answer "
-      "out each time{}\n{}",
-      is_case ? "" : advice, mismatch.what()));
-}
+constexpr const char* preparation_advice =
+    "\nA call must read its inputs from begin(), buffer() or span(). If its preparation has to "
+    "convert them, or captures a value that depends on them, set .prepares_from_inputs = true";
 
 }  // namespace
 
@@ -74,7 +68,7 @@ void runner::load(const clgauge::row& row, const placement& where) {
   call_ = {};
   launched_kernels_.clear();
   row_ = row;
-  holds_unseen_ = has_prepared_again_ = false;
+  holds_unseen_ = false;
   if (unseen_) unseen_->release_memory();
   if (!problem_ || !problem_->reuse_for(row)) {
     drop_data();
@@ -175,34 +169,27 @@ void runner::load_unseen_inputs() {
 }
 
 double runner::check_call_on_unseen_inputs() {
-  const auto on_second_inputs = [](const wrong_result& error) {
-    return wrong_result(fmt::format("on a second set of inputs, {}", error.what()));
-  };
-  const bool is_case = row_.operation->is_case();
-  if (!row_.implementation->options.prepares_from_inputs) {
-    load_unseen_inputs();
-    try {
-      return check_fresh_call();
-    } catch (const wrong_result& error) {
-      if (outputs_are_right(*problem_)) throw remembered_answer(error, is_case);
-      if (is_case) throw on_second_inputs(error);
-    }
-    problem_->upload();
-    holds_unseen_ = false;
+  const bool prepares_again = row_.implementation->options.prepares_from_inputs;
+  if (prepares_again) {
+    // The call that was timed still has to show that it works, on the data that it was made for.
+    change_guards(guard_values::low);
+    check_fresh_call();
   }
-  // An operation in C++ may derive values from its data, such as a key to search for, which the
-  // call has captured. Such a call must still be right on the data that it was prepared for, and a
-  // new one must be right on the others.
-  change_guards(guard_values::low);
-  check_fresh_call();
   load_unseen_inputs();
-  unseen_->place(*row_.device, *row_.implementation->options.memory);
-  has_prepared_again_ = true;
-  prepare(*unseen_);
+  if (prepares_again) {
+    unseen_->place(*row_.device, *row_.implementation->options.memory);
+    prepare(*unseen_);
+  }
   try {
     return check_fresh_call();
   } catch (const wrong_result& error) {
-    throw on_second_inputs(error);
+    const bool may_need_preparing = !prepares_again && !row_.operation->is_case();
+    throw wrong_result(fmt::format(
+        "on new inputs, {}{}{}",
+        !prepares_again && outputs_are_right(*problem_)
+            ? "the call gave its answer for the old ones, so it does not work that out each time: "
+            : "",
+        error.what(), may_need_preparing ? preparation_advice : ""));
   }
 }
 

@@ -63,9 +63,6 @@ class runner {
   /// loaded.
   double check_call_on_unseen_inputs();
 
-  /// After that check: whether the call is still the one that was timed, and not prepared anew.
-  bool has_timed_call() const { return !has_prepared_again_; }
-
   /// After that check: writes the row's first inputs, or the later ones, to the timed memory.
   void upload_first_inputs() { problem_->upload(); }
   void upload_later_inputs() { unseen_->upload(); }
@@ -114,7 +111,6 @@ class runner {
   bool is_loaded_ = false;
   bool needs_reset_ = false;
   bool holds_unseen_ = false;
-  bool has_prepared_again_ = false;
 };
 
 /// Whether the compiler or the driver has refused a configuration before running it.

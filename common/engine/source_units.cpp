@@ -12,6 +12,7 @@
 #include "support/cache.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/row_pattern.hpp"
 #include "support/text.hpp"
 
 namespace clgauge {
@@ -86,6 +87,11 @@ std::string with_lines_of_directives(std::string log, const std::string& text) {
 
 }  // namespace
 
+bool includes_a_file(const std::string& options) {
+  static const row_pattern option("(^| )--?(include|imacros)");
+  return option.matches(options);
+}
+
 std::string read_source(const fs::path& path) {
   expect_no_stream(path);
   return read_text_file(path, max_source_bytes);
@@ -98,7 +104,8 @@ std::optional<source_file> read_if_present(const fs::path& path) {
 }
 
 void add_unit(include_search search, program_source& program) {
-  if (std::ranges::none_of(search.sources, refers_to_files, &source_file::text)) {
+  const bool is_by_option = includes_a_file(search.options.others);
+  if (!is_by_option && std::ranges::none_of(search.sources, refers_to_files, &source_file::text)) {
     return program.units.push_back(joined(search));
   }
   search.base = fs::absolute(search.base / ".").lexically_normal();
@@ -114,10 +121,11 @@ void add_unit(include_search search, program_source& program) {
     if (first == tree.files.end() || !first->first.starts_with(start)) continue;
     unit.options += include_option(each == "." ? fs::path(folder) : fs::path(folder) / each);
   }
-  program.has_open_includes = program.has_open_includes || tree.is_open;
-  if (tree.folders_of_macro_includes.empty()) return;
-  // A macro may name a file that was not guessed, which the driver then finds among the originals.
+  program.has_open_includes = program.has_open_includes || tree.is_open || is_by_option;
+  if (tree.folders_of_macro_includes.empty() && !is_by_option) return;
+  // A macro or an option may name a file that was not copied. The driver then finds the original.
   std::vector<fs::path> originals = tree.folders_of_macro_includes;
+  if (is_by_option) originals.push_back(fs::current_path());
   for (const fs::path& each : search.options.folders) originals.push_back(search.base / each);
   for (const fs::path& each : originals) {
     std::error_code is_missing;
@@ -138,7 +146,8 @@ std::string with_source_lines(std::string log, const program_source::unit& unit)
   if (!unit.copies) return with_lines_of_directives(std::move(log), unit.text);
   const auto& [folder, tree] = *unit.copies;
   boost::replace_all(log, "./" + folder, folder);
-  // The first may hold the others, so it comes last. Its files keep their relative names.
+  // The copy of the base folder may be the tree's top, which starts every other path too, so it is
+  // replaced last. Its files keep their relative names.
   for (std::size_t index = tree.origins.size(); index-- > 0;) {
     const auto& [copy, original] = tree.origins[index];
     boost::replace_all(log, folder + (copy == "." ? "/" : "/" + copy + "/"),

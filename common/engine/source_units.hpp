@@ -20,6 +20,9 @@ std::optional<source_file> read_if_present(const std::filesystem::path& path);
 /// Likewise, but the file must be there.
 std::string read_source(const std::filesystem::path& path);
 
+/// Whether build options have -include or -imacros, which some drivers take.
+bool includes_a_file(const std::string& options);
+
 /// Appends the unit that joins the search's sources. Throws usage_error.
 void add_unit(include_search search, program_source& program);
 

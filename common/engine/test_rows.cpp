@@ -207,10 +207,12 @@ std::vector<test_row> test_rows_for(const row& start, const suite_options& optio
 }
 
 std::vector<test_row> test_rows_of_configuration(const row& chosen, const suite_options& options) {
-  // The flags for sizes and inputs have chosen what is timed, which is not all that must be right.
+  // The flags for sizes, shapes and inputs have chosen what is timed, which is not all that must be
+  // right.
   suite_options unrestricted = options;
   unrestricted.sizes.clear();
   unrestricted.patterns.clear();
+  unrestricted.axes.clear();
   std::vector<test_row> rows;
   if (chosen.operation->is_case()) {
     add_shapes(chosen, unrestricted, SIZE_MAX, rows);

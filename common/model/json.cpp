@@ -16,7 +16,8 @@ CLGAUGE_DEFINE_JSON(row, operation, implementation, type, n, input, seed, parame
                     cache, name, problem, role, bytes, items, flops, uses_float64, data_path,
                     may_fit_in_cache, memory_share, reference, reproduce)
 CLGAUGE_DEFINE_JSON(sample, calls, seconds, cpu_seconds, counters)
-CLGAUGE_DEFINE_JSON(array_info, name, role, bytes, absolute, relative, any_order)
+CLGAUGE_DEFINE_JSON(array_info, name, role, bytes, absolute, relative, any_order,
+                    absolute_elsewhere, relative_elsewhere)
 
 void to_json(json& out, const kernel_info& value) {
   out = {{"name", value.name},

@@ -64,6 +64,10 @@ struct array_info {
   double relative = 0;
   bool any_order = false;
 
+  // A recording's tolerance on other devices. For any other row, these equal the two above.
+  double absolute_elsewhere = 0;
+  double relative_elsewhere = 0;
+
   bool operator==(const array_info&) const = default;
 };
 

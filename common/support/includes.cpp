@@ -94,10 +94,13 @@ std::string take_line(string_view text, std::size_t& at) {
   return line;
 }
 
+/// Behind any byte-order mark.
+std::size_t start_of(string_view text) { return text.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+
 /// Those of every branch, since only the driver knows which branches are taken.
 std::vector<directive> directives_in(string_view text) {
   std::vector<directive> found;
-  for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
+  for (std::size_t at = start_of(text); at < text.size(); ++at) {
     const std::size_t begin = at;
     const std::string line = take_line(text, at);
     string_view rest = after_blanks(line);
@@ -403,6 +406,14 @@ std::string include_option(const std::filesystem::path& folder) {
 
 include_tree collect_includes(const include_search& search) {
   return include_scanning::collector(search).collect();
+}
+
+std::vector<std::string> logical_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (std::size_t at = include_scanning::start_of(text); at < text.size(); ++at) {
+    lines.push_back(include_scanning::take_line(text, at));
+  }
+  return lines;
 }
 
 bool refers_to_files(std::string_view text) {

@@ -74,6 +74,10 @@ struct include_tree {
 /// Throws std::length_error above 10,000 files or 64 MiB, and whatever `read` throws.
 include_tree collect_includes(const include_search& search);
 
+/// The lines of a source as its preprocessor sees them: joined where they continue, and without
+/// comments.
+std::vector<std::string> logical_lines(std::string_view text);
+
 /// Whether the text includes a file, asks whether there is one, or has `#pragma once`.
 bool refers_to_files(std::string_view text);
 

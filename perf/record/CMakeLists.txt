@@ -20,7 +20,7 @@ set_target_properties(clgauge_record_layer PROPERTIES OUTPUT_NAME clgauge_record
 # What runs the program and reads its journals.
 file(GLOB profile_sources CONFIGURE_DEPENDS journal/*.cpp shared/*.cpp profile/*.cpp program/*.cpp)
 add_library(clgauge_profile STATIC ${profile_sources})
-target_include_directories(clgauge_profile PUBLIC ..)
+target_include_directories(clgauge_profile PUBLIC .. PRIVATE ${PROJECT_BINARY_DIR}/layers/core)
 file(RELATIVE_PATH layer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
 target_compile_definitions(clgauge_profile PRIVATE CL_TARGET_OPENCL_VERSION=300
   CLGAUGE_INSTALLED_LAYER_FOLDER="${layer_folder}")

@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 recording_folder::recording_folder(fs::path path, purpose wanted)
     : path_(std::move(path)), keeps_unfinished_work_(wanted == purpose::finish) {
   if (wanted == purpose::record) create();
+  if (wanted == purpose::finish) expect_program_to_have_ended();
   lock();
 }
 
@@ -59,6 +60,21 @@ void recording_folder::create() try {
 } catch (const fs::filesystem_error& error) {
   throw usage_error(fmt::format("cannot make the folder {}: {}", shell_quote(path_.string()),
                                 error.code().message()));
+}
+
+// A program outlives a perf_record that was killed. Finishing would delete the files that it
+// writes.
+void recording_folder::expect_program_to_have_ended() const {
+  std::error_code ignored;
+  for (const auto& segment : fs::recursive_directory_iterator(journals(), ignored)) {
+    const int descriptor = open(segment.path().c_str(), O_RDONLY | O_CLOEXEC);
+    const bool is_in_use = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    if (!is_in_use) continue;
+    throw usage_error(
+        fmt::format("the program that is recorded in {} is still at work; end it first",
+                    shell_quote(path_.string())));
+  }
 }
 
 // The system drops the lock however this process ends. A file system without locks is no error.

@@ -41,6 +41,7 @@ class recording_folder {
   static constexpr const char* unfinished_name = ".unfinished";
 
   void create();
+  void expect_program_to_have_ended() const;
   void lock();
 
   std::filesystem::path path_;

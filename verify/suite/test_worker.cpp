@@ -60,7 +60,15 @@ class test_service : public worker::service {
   json answer(const json& request) override {
     if (request.at("do") == "skipped_checks") return {{"skipped_checks", skipped_checks(*device_)}};
     open_test(request.at("test"));
-    if (request.at("do") == "check") return check(cases_.at(request.at("case")));
+    if (request.at("do") == "check") {
+      const case_result result = check(cases_.at(request.at("case")));
+      json answer = result;
+      // Oclgrind falls silent once a process has had many reports.
+      if (device_->checks_bounds() && result.status == model::status::wrong) {
+        answer["replace_worker"] = true;
+      }
+      return answer;
+    }
     json names = json::array();
     for (const test_case& each : cases_) {
       names.push_back(json::array({each.row.name(), each.row.flags()}));
@@ -83,7 +91,7 @@ class test_service : public worker::service {
     if (const auto known = refusals_.find(tuning_of(row)); known != refusals_.end()) {
       return known->second;
     }
-    const feasibility fit = feasibility_of(row, *declare(row), room_);
+    const feasibility fit = feasibility_of(row, *declare(row), room_, each.checks_unseen_inputs);
     if (!fit.why_not.empty()) return {model::status::left_out, fit.why_not, "", fit.lacks_memory};
     each.check
         ? each.check(*runner_, row)

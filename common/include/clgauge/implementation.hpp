@@ -67,8 +67,8 @@ struct implementation_options {
   /// that breaks one is left out.
   std::vector<std::string> where{};
 
-  /// Its untimed preparation copies or converts the inputs, so it must prepare again for others.
-  /// Without this, a call that still gives the old answer on new inputs fails its row.
+  /// Its untimed preparation converts the inputs, or captures a value that depends on them. So it
+  /// runs again for the check on new inputs, which the old call would fail.
   bool prepares_from_inputs = false;
 };
 

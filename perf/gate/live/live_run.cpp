@@ -112,7 +112,12 @@ row_pair live_run::sides_to_run(const std::string& name) {
   if (!is_baseline_worth_trying) {
     return {nullptr, unless_run(candidate)};
   }
-  return why_not_comparable(*baseline, *candidate) ? row_pair{} : row_pair{baseline, candidate};
+  // Other work fails the gate whatever its time, or else it excuses a slowdown if it has more data.
+  const auto excuses = [&](const row_pattern& rows) { return rows.matches(name); };
+  const bool needs_no_time = why_not_comparable(*baseline, *candidate) &&
+                             (std::ranges::none_of(rules_.may_be_missing, excuses) ||
+                              has_more_data(*candidate, *baseline));
+  return needs_no_time ? row_pair{} : row_pair{baseline, candidate};
 }
 
 std::vector<open_row> live_run::open_rows() {

@@ -80,7 +80,8 @@ std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
                                                        const round_limits& limits) {
   const stopwatch set_up;
   const auto order = random_order();
-  // A worker dies with the thread that started it, so this thread must.
+  // PR_SET_PDEATHSIG kills a worker when the thread that started it ends, so start both from this
+  // thread, which outlives them.
   for (const std::size_t at : order) {
     if (!succeeds(rows[at], [&] { suites_[at].launch_worker(); })) return {};
   }

@@ -130,7 +130,12 @@ class row_judge {
     }
     if (is_timed(baseline)) {
       if (const auto difference = why_not_comparable(*baseline, candidate)) {
-        judge_other_work(row, *difference);
+        // The flag that excuses other work must not excuse a slowdown that the data do not explain.
+        judged_row timed = row;
+        if (may_be_missing(row) && !has_more_data(candidate, *baseline)) {
+          judge_change(timed, *baseline, candidate);
+        }
+        timed.kind == verdict::slower ? void(row = timed) : judge_other_work(row, *difference);
       } else {
         judge_change(row, *baseline, candidate);
       }

@@ -32,8 +32,11 @@ std::optional<std::string> other_size(const std::string& what, double before, do
 
 std::optional<std::string> looser_check(const model::array_info& before,
                                         const model::array_info& after) {
-  for (const auto& [kind, tolerance] : {std::pair("absolute", &model::array_info::absolute),
-                                        std::pair("relative", &model::array_info::relative)}) {
+  for (const auto& [kind, tolerance] :
+       {std::pair("absolute", &model::array_info::absolute),
+        std::pair("relative", &model::array_info::relative),
+        std::pair("absolute", &model::array_info::absolute_elsewhere),
+        std::pair("relative", &model::array_info::relative_elsewhere)}) {
     if (after.*tolerance <= max_tolerance_growth * before.*tolerance) continue;
     return fmt::format("the {} tolerance of {} is {:g} instead of {:g}", kind, after.name,
                        after.*tolerance, before.*tolerance);
@@ -94,6 +97,16 @@ std::optional<std::string> other_work(const row_result& earlier, const row_resul
   const auto is_case = [](const model::row& row) { return !row.input.empty() && row.type.empty(); };
   if (!is_case(earlier.row) || !is_case(later.row)) return std::nullopt;
   return other_size("a call moves", earlier.row.bytes, later.row.bytes);
+}
+
+bool has_more_data(const row_result& later, const row_result& earlier) {
+  const bool lists_arrays = !earlier.arrays.empty() && !later.arrays.empty();
+  const auto bytes = [&](const row_result& row) {
+    array_list arrays = row.arrays;
+    std::erase_if(arrays, [](const auto& each) { return !is_read(each) && !is_checked(each); });
+    return lists_arrays ? total_bytes(arrays) : row.row.bytes;
+  };
+  return bytes(later) > (1 + max_size_change) * bytes(earlier);
 }
 
 std::optional<std::string> why_not_comparable(const row_result& baseline,

@@ -14,7 +14,10 @@ namespace clgauge::gate {
 /// not known, or if either has no time.
 std::optional<std::string> other_work(const row_result& earlier, const row_result& later);
 
-/// The same, but empty for rows of different names. Filters pair those because they differ.
+/// If it has not, other work is no reason for `later` to be slower.
+bool has_more_data(const row_result& later, const row_result& earlier);
+
+/// As `other_work`, but empty for rows of different names. Filters pair those because they differ.
 std::optional<std::string> why_not_comparable(const row_result& baseline,
                                               const row_result& candidate);
 

@@ -9,6 +9,7 @@
 #include "record/capture/undefined_use.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
+#include "worker/child_process.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 
@@ -16,10 +17,13 @@ namespace clgauge::record {
 namespace {
 
 /// A wrong result or a crash shows that something is wrong with the launch. After any other
-/// failure, the case may still pass elsewhere, or with more time.
+/// failure, such as a kill for lack of memory, the case may still pass elsewhere, or with more
+/// time.
 void mark_after(const model::row_error& error, case_draft& draft) {
   const std::string message = one_line(error.what());
-  if (error.status == model::status::wrong || error.status == model::status::crashed) {
+  const bool was_killed = dynamic_cast<const worker::killed_error*>(&error) != nullptr;
+  if (error.status == model::status::wrong ||
+      (error.status == model::status::crashed && !was_killed)) {
     draft.fault = (is_mismatch(error) ? "not reproducible: " : "its replay failed: ") + message;
   } else {
     draft.unconfirmed = "its replay failed: " + message;

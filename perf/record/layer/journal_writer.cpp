@@ -1,6 +1,7 @@
 #include "record/layer/journal_writer.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -69,6 +70,8 @@ void journal_writer::start_segment(std::size_t least_bytes) {
   const std::filesystem::path draft = folder_ / "draft";
   const open_file file(draft, O_RDWR | O_CREAT);
   file.reserve(bytes);
+  // This lock lasts as long as the mapping, and shows that the process may still write here.
+  flock(file.descriptor(), LOCK_SH | LOCK_NB);
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0);
   if (memory == MAP_FAILED) throw_file_error(errno);
   std::filesystem::rename(draft, folder_ / std::to_string(segments_++));

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "support/includes.hpp"
+
 namespace clgauge::record {
 namespace {
 
@@ -14,14 +16,12 @@ bool is_word_letter(unsigned char letter) {
   return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter >= 128;
 }
 
-/// The length of the word, string, comment or sign with which `text` starts.
+/// The length of the word, string or sign with which `text` starts.
 std::size_t token_length(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
   if (text.starts_with("##") || text.starts_with("==")) return 2;
   std::size_t length = 1;
   if (text[0] == '"' || text[0] == '\'') {
-    while (length < text.size() && text[length] != '\n') {
+    while (length < text.size()) {
       const char letter = text[length++];
       if (letter == text[0]) break;
       if (letter == '\\') ++length;
@@ -32,19 +32,14 @@ std::size_t token_length(std::string_view text) {
   return std::min(length, text.size());
 }
 
-/// The tokens of each line. A line that ends in a backslash goes on in the next.
 std::vector<token_list> lines_of_tokens(std::string_view text) {
-  std::vector<token_list> lines(1);
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  while (!text.empty()) {
-    const std::string_view token = text.substr(0, token_length(text));
-    text.remove_prefix(token.size());
-    token_list& line = lines.back();
-    if (token == "\n" && !line.empty()) {
-      line.back() == "\\" ? line.pop_back() : void(lines.emplace_back());
-    } else if (static_cast<unsigned char>(token[0]) > ' ' && !token.starts_with("//") &&
-               !token.starts_with("/*")) {
-      line.emplace_back(token);
+  std::vector<token_list> lines;
+  for (const std::string& line : logical_lines(text)) {
+    token_list& tokens = lines.emplace_back();
+    for (std::string_view rest = line; !rest.empty();) {
+      const std::string_view token = rest.substr(0, token_length(rest));
+      rest.remove_prefix(token.size());
+      if (static_cast<unsigned char>(token[0]) > ' ') tokens.emplace_back(token);
     }
   }
   return lines;

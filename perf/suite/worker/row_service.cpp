@@ -140,7 +140,8 @@ class row_service : public worker::service {
   json verify(const json& request) {
     open_row_.reset();
     cases::shared_reference::current() = {};  // It is that of the timed shape.
-    const row chosen = plan_->row_for(request.at("description"));
+    const model::row description = request.at("description");
+    const row chosen = plan_->row_for(description);
     for (const test_row& each : test_rows_of_configuration(chosen, options_.suite)) {
       worker::report_progress();
       if (!feasibility_of(each.row, *declare(each.row), plan_->room()).why_not.empty()) continue;
@@ -154,6 +155,10 @@ class row_service : public worker::service {
                                fmt::format("{}: {}", each.row.name(), ending.what()));
       }
     }
+    // Only times show a cache whose key is the input, and `close` leaves that check out here.
+    measurement timed(runner_, chosen, description.timer, description.cache);
+    timed.time({.calls = 20, .elapsed_seconds = 0.01});
+    timed.verify();
     return json::object();
   }
 

@@ -92,9 +92,6 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t 
   if (what == CL_PLATFORM_EXTENSIONS && is_chosen(fault::no_icd)) {
     return answer_with("", room, value, size);
   }
-  if (what == CL_PLATFORM_NAME && is_chosen(fault::amd_board)) {
-    return answer_with("AMD Accelerated Parallel Processing", room, value, size);
-  }
   return DRIVER(clGetPlatformInfo)(platform, what, room, value, size);
 }
 
@@ -126,6 +123,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
                        size);
   }
   const cl_int status = DRIVER(clGetDeviceInfo)(device, what, room, value, size);
+  if (what == CL_DEVICE_VENDOR_ID && value != nullptr && is_chosen(fault::amd_board)) {
+    *static_cast<cl_uint*>(value) = 0x1002;
+  }
   if (what == CL_DEVICE_NAME && value != nullptr && strikes(fault::swap_device)) {
     std::snprintf(static_cast<char*>(value), room, "%d", getpid());
   }

@@ -32,6 +32,7 @@ def suite(seconds, row, **opened):
         ([X, Y | {"role": "scratch"}], "the outputs hold 0"),
         ([X, Y | {"absolute": 1}], "the absolute tolerance of y is 1 instead of 0.001"),
         ([X, Y | {"name": "out", "relative": 1e-6}], "relative tolerance of out is 1e-06"),
+        ([X, Y | {"absolute_elsewhere": 2}], "the absolute tolerance of y is 2 instead of 0"),
         ([X, Y | {"any_order": True}], "y may now come in any order"),
     ],
 )
@@ -41,6 +42,15 @@ def test_other_data_or_a_looser_check_is_not_faster(gate, arrays, difference):
     assert (result.returncode, result.verdicts) == (1, {"a": "not comparable"})
     assert difference in result.rows["a"]["note"] and result.rows["a"]["change"] is None
     assert gate("compare", *files, "--allow_missing=^a$").returncode == 0
+
+
+@pytest.mark.parametrize(("change", "status"), [({"absolute": 1}, 1), ({"bytes": 1 << 20}, 0)])
+def test_only_more_data_excuse_a_slowdown(gate, change, status):
+    files = run_file("old.json", 100, X, Y), run_file("new.json", 1000, X, Y | change)
+    assert gate("compare", *files, "--allow_missing=^a$").returncode == status
+    sides = suite(0.001, {}, arrays=[X, Y]), suite(0.01, {}, arrays=[X, Y | change])
+    live = gate("run", "--baseline", sides[0], "--candidate", sides[1], "--allow_missing=^a$")
+    assert (live.returncode, live.verdicts) == (status, {"a": "slower" if status else "not comparable"})
 
 
 @pytest.mark.parametrize(

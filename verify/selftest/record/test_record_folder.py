@@ -71,6 +71,9 @@ def test_a_long_run_is_finished_after_perf_record_was_killed_in_its_midst():
     assert process.stdout.readline() and "a launch" in process.stdout.readline()
     [first_segment] = FOLDER.glob(".unfinished/journals/*/0")
     wait_until(lambda: first_segment.stat().st_size < 100_000)
+    process.kill()
+    process.wait()
+    assert "is still at work; end it first" in finish_folder().stderr
     os.killpg(process.pid, signal.SIGKILL)
     finish(process)
 

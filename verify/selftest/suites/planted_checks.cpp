@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "clgauge/clgauge.hpp"
 #include "planted.cl.hpp"
@@ -57,6 +58,16 @@ CLGAUGE_IMPLEMENTATION(copy_within, remembers, .memory = host) {
     std::ranges::copy(kept, op.y.data());
   };
 }
+CLGAUGE_IMPLEMENTATION(copy_within, remembers_half, .memory = host) {
+  return [&op, kept = std::vector(std::from_range, op.x.span().first(row.n / 2))] {
+    std::ranges::copy(op.x.span().subspan(kept.size()), std::ranges::copy(kept, op.y.data()).out);
+  };
+}
+CLGAUGE_IMPLEMENTATION(copy_within, prepared_once, .memory = host, .prepares_from_inputs = true) {
+  return [&op, is_first = true]() mutable {
+    if (std::exchange(is_first, false)) std::ranges::copy(op.x.span(), op.y.data());
+  };
+}
 CLGAUGE_IMPLEMENTATION(copy_within, prepared, .memory = host, .prepares_from_inputs = true) {
   return [&op, kept = std::vector(std::from_range, op.x.span())] {
     std::ranges::copy(kept, op.y.data());
@@ -76,7 +87,7 @@ struct minus_first {
   }
 };
 CLGAUGE_OPERATION(minus_first, float);
-CLGAUGE_IMPLEMENTATION(minus_first, right, .memory = host) {
+CLGAUGE_IMPLEMENTATION(minus_first, right, .memory = host, .prepares_from_inputs = true) {
   return each(op, [first = op.first](T value) { return value - first; });
 }
 

@@ -31,6 +31,7 @@ def case_with(start, files, options="-I inc"):
         (f'#if __has_include("c.h")\n#include "c.h"\n#else\n{WRONG}#endif', {"inc/c.h": RIGHT}),
         ('/* first */ #include "c.h"', {"inc/c.h": RIGHT}),
         ("#include <c.h>", {"inc/c.h": "#include_next <c.h>", "c.h": RIGHT}),
+        ('#include "a/b/d.h"', {"a/b/d.h": '#include "../../c.h"', "c.h": RIGHT}),
         ('#include "sub/../c.h"', {"sub/unused.h": "", "c.h": RIGHT}),
     ],
 )
@@ -63,12 +64,12 @@ def test_a_header_behind_a_link_is_still_included_once():
 def test_headers_outside_the_cases_folder_keep_their_names_and_lines():
     far = Path("far away").absolute()
     files = {"up.h": "\nint one = typo;", "far away/far.h": "\n\nint other = typo;"}
-    case_with('#include "../up.h"\n#include <far.h>', files, f'-I "{far}"')
-    Path("case").mkdir()
+    case_with('#include "../../up.h"\n#include <far.h>', files, f'-I "{far}"')
+    Path("case/deep").mkdir(parents=True)
     for name in ("twice.cl", "twice.toml"):
-        Path(name).rename(f"case/{name}")
-    message = failure("case")
-    assert " ../up.h:2:" in message and f"{far}/far.h:3:" in message, message
+        Path(name).rename(f"case/deep/{name}")
+    message = failure("case/deep")
+    assert " ../../up.h:2:" in message and f"{far}/far.h:3:" in message, message
 
 
 @pytest.mark.parametrize("cache", ["my cache", os.devnull])

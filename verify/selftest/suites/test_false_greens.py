@@ -220,11 +220,11 @@ def test_a_recording_with_a_known_fault_cannot_pass():
     assert "y is wrong" in failure(recorded('fault = "it races"', kernel="y[i] = 2"))
 
 
-def test_results_give_a_recordings_own_tolerance_on_any_device():
+def test_results_give_both_tolerances_of_a_recording_on_any_device():
     tolerances = ", tolerance_elsewhere = { absolute = 0.5 }, tolerance = { absolute = 0.25 }"
     [[entry]] = verified(recorded(data=tolerances)).values()
     facts = {"name": "y", "role": "output", "bytes": 64, "absolute": 0.25, "relative": 0}
-    assert entry["arrays"] == [facts | {"any_order": False}]
+    assert entry["arrays"] == [facts | {"any_order": False, "absolute_elsewhere": 0.5, "relative_elsewhere": 0}]
 
 
 def test_a_recording_with_too_much_local_memory_is_left_out():

@@ -52,6 +52,8 @@ def test_no_check_passes_without_the_work():
     causes = {
         "copy_within/keeps_nothing": "keep() belongs in reference()",
         "copy_within/remembers": "gave its answer for the old ones",
+        "copy_within/remembers_half": "on new inputs, argument 2 (output) is wrong: 500 of",
+        "copy_within/prepared_once": "(never written)",
         "mostly_zeros/writes_one": "999 of 1000 elements differ",
         "all_nan/does_nothing": "(never written)",
         "nudge/does_nothing": "so wide that the unchanged input would pass",

@@ -81,16 +81,34 @@ def write_doubling_case(tuning, source, items):
         run.k = {{ kernel = "k", args = ["x", "y", "n"], global = ["{items}"], local = [1] }}""")
 
 
-def test_a_configuration_that_drops_the_tail_does_not_win(tune):
+@pytest.mark.parametrize("flags", [[], ["--n=2048"]])
+def test_a_configuration_that_drops_the_tail_does_not_win(tune, flags):
     source = """kernel void k(global int* x, global int* y, int n) {
           const int first = get_global_id(0) * PER;
           for (volatile int delay = 0; delay < 100; ++delay) {}
           if (first + PER <= n) for (int i = first; i < first + PER; ++i) y[i] = 2 * x[i];
         }"""
     write_doubling_case("PER = [1, 16]", source, "(n + PER - 1) / PER")
-    winner = tune("--case=k.toml").winner
+    winner = tune("--case=k.toml", *flags).winner
     assert (winner["tuning"], winner["confirmed"]) == ({"PER": 1}, True)
     assert winner["rejected"][0]["reason"].startswith("in verify_suite's checks: k/k/n:")
+
+
+def test_a_configuration_that_keeps_its_answers_does_not_win(tune):
+    source = """global int inputs[4096], answers[4096];
+        kernel void k(global int* x, global int* y, int n) {
+          const int i = get_global_id(0);
+          if (!KEEPS || inputs[i] != x[i]) {
+            for (volatile int delay = 0; delay < 1000; ++delay) {}
+            answers[i] = 2 * (inputs[i] = x[i]);
+          }
+          y[i] = answers[i];
+        }"""
+    write_doubling_case("KEEPS = [0, 1]", source, "n")
+    Path("k.toml").write_text('options = "-cl-std=CL2.0"\n' + Path("k.toml").read_text())
+    winner = tune("--case=k.toml", "--n=2048").winner
+    assert winner["tuning"] == {"KEEPS": 0}
+    assert "inputs are those of the call before" in winner["rejected"][0]["reason"]
 
 
 def test_a_name_that_the_source_defines_itself_keeps_its_first_value(tune):

@@ -122,9 +122,6 @@ class argument {
   virtual void dump(const std::filesystem::path& stem) = 0;
   virtual void describe(model::array_info& info) const = 0;
 
-  /// The tolerance that results report.
-  virtual clgauge::tolerance stated_tolerance() const { return tolerance; }
-
   clgauge::tolerance tolerance_from_reference_;
 };
 

@@ -60,6 +60,8 @@ class array_argument : public argument {
   std::span<const std::byte> all_initial() const;
   std::span<std::byte> all_expected() const;
 
+  void describe(model::array_info& info) const override;
+
   /// Reads all elements of the timed memory.
   void download(std::span<std::byte> elements) const;
 
@@ -79,7 +81,6 @@ class array_argument : public argument {
   void check_output() override;
   void check_input() override;
   void dump(const std::filesystem::path& stem) override;
-  void describe(model::array_info& info) const override;
 
   bool has_initial_data() const { return role_ != role::output && role_ != role::scratch; }
   bool is_checked() const { return role_ == role::output || role_ == role::inout; }
