@@ -148,6 +148,19 @@ void case_array::describe(model::array_info& info) const {
   info.relative = tolerance_here_.relative;
   info.absolute_elsewhere = tolerance_elsewhere_.absolute;
   info.relative_elsewhere = tolerance_elsewhere_.relative;
+  if (data_.fill) info.values = "only " + type_.format(fill_.data());
+  if (!data_.is_random()) return;
+  for (const field& run : fields_of(type_)) {
+    const element_type& lane = *run.scalar;
+    const auto range = ranges_.find(run.name);
+    if (!info.values.empty()) info.values += ", ";
+    if (range == ranges_.end()) {
+      info.values += lane.is_floating ? "-1 to 1" : "any value";
+    } else {
+      info.values += fmt::format("{} to {}", lane.format(range->second.data()),
+                                 lane.format(&range->second[lane.size]));
+    }
+  }
 }
 
 bool case_array::may_have_unwritten_lanes() const {

@@ -131,8 +131,13 @@ void case_problem::run_reference() {
   const bool is_rows_own = has_rows_own_data() && !is_only_for_comparison_;
   const auto compute = [this] {
     if (!described_.reference_launches.empty()) return run_reference_kernels();
-    if (!described_.reference_command.empty())
-      run_reference_command(described_, parameters_of(described_, row()), arrays_);
+    try {
+      if (!described_.reference_command.empty())
+        run_reference_command(described_, parameters_of(described_, row()), arrays_);
+    } catch (const failed_reference& error) {
+      if (row().pattern == model::default_input) throw;
+      throw model::row_error(model::status::left_out, error.what());  // It refuses these data.
+    }
     for (case_array& array : arrays_) {
       if (array.data().expected) array.data().expected->read(array.all_expected().data());
     }

@@ -45,7 +45,7 @@ void run_reference_command(const description& described, const parameter_values&
   const auto failure = [&](const std::string& what) {
     const std::string_view printed = trim(ran.output);
     constexpr std::size_t most_letters = 2000;
-    return std::runtime_error(
+    return failed_reference(
         fmt::format("{}: the reference `{}` {}{}{}", described.reference_origin, trim(command),
                     what, printed.empty() ? "" : ":\n",
                     printed.substr(printed.size() - std::min(printed.size(), most_letters))));

@@ -76,7 +76,12 @@ const element_type& type_in(const npy_header& header) {
 /// in common, their order says which is which.
 void match_names(std::vector<field>& stored, const std::vector<field>& wanted) {
   const auto place_of = [&](const field& run) {
-    return std::ranges::find(wanted, run.name, &field::name) - wanted.begin();
+    const auto namesake = std::ranges::find(wanted, run.name, &field::name);
+    const auto in_lower_case = [](const field& each) { return lower_case(each.name); };
+    return (namesake != wanted.end()
+                ? namesake
+                : std::ranges::find(wanted, in_lower_case(run), in_lower_case)) -
+           wanted.begin();
   };
   const auto is_wanted = [&](const field& run) { return place_of(run) < std::ssize(wanted); };
   if (std::ranges::all_of(stored, is_wanted)) return void(std::ranges::sort(stored, {}, place_of));

@@ -113,7 +113,9 @@ std::optional<std::string> check_guards(block& memory, std::size_t element_bytes
 
 bool is_far_guard_value(const element_type& lane, const std::byte* value) {
   if (!lane.is_floating || lane.size == sizeof(half)) return false;
-  return std::abs(lane.widen(value)) >= (lane.needs_fp64 ? far_real<double> : far_real<float>);
+  const double magnitude = std::abs(lane.widen(value));
+  return std::isfinite(magnitude) &&
+         magnitude >= (lane.needs_fp64 ? far_real<double> : far_real<float>);
 }
 
 }  // namespace clgauge

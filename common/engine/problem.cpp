@@ -142,14 +142,16 @@ void problem::expect_meaningful_checks() const {
                              ? "the unchanged input"
                              : nullptr;
     bool may_fail = row_.pattern == model::default_input;
+    const char* advice = "";
     if (answer == nullptr) {
       if (rule_for_constants() == constant_rule::passes || !output.accepts_a_constant()) continue;
       answer = "one constant everywhere";
+      advice = "; narrow it, or choose data or sizes at which the results lie further apart";
       may_fail = may_fail && rule_for_constants() == constant_rule::fails;
     }
-    const std::string why =
-        fmt::format("{} has a tolerance (absolute {:g}, relative {:g}) so wide that {} would pass",
-                    argument->label_, output.tolerance.absolute, output.tolerance.relative, answer);
+    const std::string why = fmt::format(
+        "{} has a tolerance (absolute {:g}, relative {:g}) so wide that {} would pass{}",
+        argument->label_, output.tolerance.absolute, output.tolerance.relative, answer, advice);
     // A sound tolerance can cover a few values by chance, or the rounding errors that are all that
     // regular data leave. Such a row proves nothing, but is no mistake.
     constexpr std::size_t too_many_for_chance = 16;

@@ -17,7 +17,7 @@ CLGAUGE_DEFINE_JSON(row, operation, implementation, type, n, input, seed, parame
                     may_fit_in_cache, memory_share, reference, reproduce)
 CLGAUGE_DEFINE_JSON(sample, calls, seconds, cpu_seconds, counters)
 CLGAUGE_DEFINE_JSON(array_info, name, role, bytes, absolute, relative, any_order,
-                    absolute_elsewhere, relative_elsewhere)
+                    absolute_elsewhere, relative_elsewhere, values)
 
 void to_json(json& out, const kernel_info& value) {
   out = {{"name", value.name},

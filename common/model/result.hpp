@@ -68,6 +68,9 @@ struct array_info {
   double absolute_elsewhere = 0;
   double relative_elsewhere = 0;
 
+  /// For a case: its first values, such as "0 to 1". Empty if it has none or they are a file's.
+  std::string values{};
+
   bool operator==(const array_info&) const = default;
 };
 

@@ -209,7 +209,9 @@ class collector {
 
   include_tree collect() && {
     for (const fs::path& folder : search_.options.folders) {
-      make_room_for(folders_.emplace_back(folder_at(folder)));
+      // PoCL cannot take a relative -I folder with a space, so its copy gets a name of our own.
+      const bool has_space = folder.string().contains(' ');
+      make_room_for(folders_.emplace_back(folder_at(has_space ? search_.base / folder : folder)));
     }
     std::vector<const copied_file*> sources;
     for (const source_file& source : search_.sources) {

@@ -16,8 +16,8 @@ namespace {
 constexpr int max_failures_per_test = 5;
 
 constexpr const char* other_data_advice =
-    "\nThese data are tried since an input states no `range`. If the kernel is only meant for "
-    "some values, give it one, such as range = [-1, 1].";
+    "\nThese data are tried since an input states no `range`. The kernel or its reference may "
+    "overflow on them. If both are only meant for some values, say so, as in range = [-1, 1].";
 
 class supervised_test : public testing::Test {
  public:

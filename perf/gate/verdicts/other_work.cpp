@@ -79,6 +79,9 @@ std::optional<std::string> other_arrays(array_list before, array_list after,
                                  static_cast<double>(now.bytes))) {
       return change;
     }
+    if (!old.values.empty() && !now.values.empty() && old.values != now.values) {
+      return fmt::format("{} holds {} instead of {}", now.name, now.values, old.values);
+    }
     if (auto change = looser_check(old, now); change && is_checked(old)) return change;
   }
   return other_size(all + " hold", total_bytes(before), total_bytes(after));

@@ -37,15 +37,21 @@ double pooled_alpha(const both_sides& sides, const estimator& estimate_of, const
 std::optional<remark> common_slowdown(const judgement& result, double per_threshold) {
   std::size_t compared = 0;
   std::vector<double> slowdowns;
+  std::vector<double> clear_slowdowns;  // Each has an interval of its own that lies above zero.
   for (const judged_row& row : result.rows) {
     if (!row.change) continue;
     ++compared;
     if (row.kind == verdict::inconclusive && row.change->value > per_threshold * row.threshold) {
       slowdowns.push_back(row.change->value);
+      if (row.change->lower > 0) clear_slowdowns.push_back(row.change->value);
     }
   }
   if (slowdowns.empty() || !is_clear_majority(1 - own_confidence, slowdowns.size(), compared)) {
-    return std::nullopt;
+    // Chance gives one row in forty such an interval.
+    constexpr std::size_t least_rows = 6;
+    constexpr std::size_t one_row_in = 10;
+    if (clear_slowdowns.size() < std::max(least_rows, compared / one_row_in)) return std::nullopt;
+    slowdowns = clear_slowdowns;
   }
   return remark{fmt::format("{} of {} rows look slower, typically by {:.0f}%", slowdowns.size(),
                             compared, 100 * median(slowdowns))};

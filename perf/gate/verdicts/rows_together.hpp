@@ -15,7 +15,8 @@ namespace clgauge::gate {
 double pooled_alpha(const both_sides& sides, const estimator& estimate_of, const rules& rules);
 
 /// Says so if a clear majority of the compared rows is inconclusive, and looks slower by more than
-/// `per_threshold` times its threshold.
+/// `per_threshold` times its threshold; or if far more such rows than chance explains are slower by
+/// their own intervals.
 std::optional<remark> common_slowdown(const judgement& result, double per_threshold);
 
 }  // namespace clgauge::gate

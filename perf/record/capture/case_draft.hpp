@@ -33,6 +33,7 @@ class case_draft {
     output_check check{};
     bool is_idle_output = false;  ///< Other launches change it, and this one does not.
     bool may_be_only_written = false;
+    bool starts_as_zeros = false;  ///< Of an output that could not be tried with poison.
 
     bool is_poisoned() const { return initial != memory->before; }
     bool is_output() const { return memory->is_changed() || is_poisoned(); }

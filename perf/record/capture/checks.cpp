@@ -164,6 +164,8 @@ std::string describe_checks(const case_draft& draft) {
   for (const case_draft::array& each : draft.arrays) {
     if (each.is_idle_output && !each.is_poisoned())
       here.push_back(fmt::format("but no store to {} is checked", each.name));
+    if (each.starts_as_zeros)
+      here.push_back(fmt::format("but {} starts as zeros, so a lost store of 0 passes", each.name));
   }
   return fmt::format("{}{}{}", fmt::join(here, ", "), elsewhere.empty() ? "" : "; elsewhere, ",
                      fmt::join(elsewhere, ", "));

@@ -81,7 +81,13 @@ class poisoner {
 
 void poison_what_is_only_written(case_draft& draft, replayer& suite) {
   for (case_draft::array& data : draft.arrays) {
-    if (!data.may_be_only_written) continue;
+    if (!data.may_be_only_written) {
+      data.starts_as_zeros =
+          data.is_output() &&
+          content_of(draft.folder().store() / data.memory->before).find_first_not_of('\0') ==
+              std::string::npos;
+      continue;
+    }
     const case_draft::array recorded = data;
     poisoner attempt(draft, data, suite);
     if (!attempt.try_poison()) data = recorded;

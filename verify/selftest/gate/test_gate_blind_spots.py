@@ -66,6 +66,15 @@ def test_noisy_rows_that_all_look_slower_give_no_verdict(gate):
     )
 
 
+@pytest.mark.parametrize(("slower", "status"), [(60, 2), (8, 0)])
+def test_a_part_of_the_rows_that_is_clearly_slower_gives_no_verdict(gate, slower, status):
+    old = write("old.json", *(entry(f"r{at}", 1) for at in range(300)))
+    new = write("new.json", *(entry(f"r{at}", 1.3 if at < slower else 1) for at in range(300)))
+    result = gate("compare", old, new)
+    assert result.returncode == status
+    assert ("60 of 300 rows look slower" in result.stdout) == (status == 2)
+
+
 def test_a_pass_of_unsettled_rows_says_how_little_it_shows(gate):
     old = many_rows("old.json", [1] * 50, 0.08)
     result = gate("compare", old, many_rows("new.json", [1.5, 0.7] * 25, 0.08))

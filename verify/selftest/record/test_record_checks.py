@@ -32,6 +32,16 @@ def test_a_lost_store_of_what_was_there_already_fails(element, size, role):
     assert "y is wrong" in error_after_edit(r"else y\[i\] = 0;", "")
 
 
+def test_integers_that_are_read_and_start_as_zeros_are_pointed_out():
+    source = """kernel void k(global const float* x, global int* y) {
+      const int i = get_global_id(0);
+      y[i] = 0;
+      y[i] += 100 * x[i];
+    }"""
+    result = record_k(source, "launch(k, 64, noise(64), zeros(64))")
+    assert "but y starts as zeros" in result.stderr
+
+
 def test_an_edit_that_relies_on_the_programs_zeros_fails():
     record_k(RELU.replace("TYPE", "float"), "launch(k, 256, noise(256), zeros(300))")
     assert "y is wrong" in error_after_edit(r"y\[i\] = 100", "y[i] += 100")

@@ -40,6 +40,10 @@ def test_a_header_is_the_one_that_the_compiler_means(start, files):
     assert entry["source_hash"]
 
 
+def test_a_folder_with_a_space_in_its_name():
+    verified(case_with("#include <c.h>", {"my inc/c.h": RIGHT}, '-I "my inc"'))
+
+
 def test_a_file_that_includes_itself():
     start = f'#ifdef AGAIN\n{RIGHT}#else\n#define AGAIN\n#include "twice.cl"\n'
     case = case_with(start, {})

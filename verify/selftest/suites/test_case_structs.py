@@ -52,6 +52,7 @@ NESTED = [("id", "i4"), ("ends", [("x", "f4"), ("y", "f4")], 2)]
         (PACKED, ITEM, "p.x", lambda a: a["p"][:, 0], ITEM_TYPE),
         ([("c", "i1"), ("x", "f4")], "struct { char c; float x; }", "x", lambda a: a["x"], ""),
         ([("y", "f4"), ("x", "f4")], POINT, "x", lambda a: a["x"], POINT_TYPE),
+        ([("Y", "f4"), ("X", "f4")], POINT, "x", lambda a: a["X"], POINT_TYPE),
         ("f4, f4", POINT, "y", lambda a: a["f1"], POINT_TYPE),
         (vector(4), "float4", "w", lambda a: a["w"], ""),
         (vector(3), "float3", "z", lambda a: a["z"], ', type = "float3"'),

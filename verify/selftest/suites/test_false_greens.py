@@ -224,7 +224,25 @@ def test_results_give_both_tolerances_of_a_recording_on_any_device():
     tolerances = ", tolerance_elsewhere = { absolute = 0.5 }, tolerance = { absolute = 0.25 }"
     [[entry]] = verified(recorded(data=tolerances)).values()
     facts = {"name": "y", "role": "output", "bytes": 64, "absolute": 0.25, "relative": 0}
-    assert entry["arrays"] == [facts | {"any_order": False, "absolute_elsewhere": 0.5, "relative_elsewhere": 0}]
+    assert entry["arrays"] == [facts | {"any_order": False, "absolute_elsewhere": 0.5, "relative_elsewhere": 0, "values": ""}]
+
+
+def test_the_gate_sees_another_range():
+    for name, range in [("old", ""), ("same", ", range = [-1, 1]"), ("new", ", range = [45, 49]")]:
+        verified(case("y[i] = x[i]", "y[i] = x[i]", x=range))
+        Path("out.json").rename(f"{name}.json")
+    assert "not comparable" not in run("perf_gate", "compare", "old.json", "same.json").stdout
+    result = run("perf_gate", "compare", "old.json", "new.json")
+    assert result.status == 1 and "x holds 45 to 49 instead of -1 to 1" in result.stdout
+
+
+def test_a_command_that_refuses_other_data_leaves_them_out():
+    text = Path(case("", "y[i] = x[i]")).read_text()
+    plain = text[text.index("[reference]") : text.index("[run.mine]")]
+    script = "assert abs(load('x')).max() <= 1\nsave('y', load('x'))"
+    Path("k.toml").write_text(text.replace(plain, command(script)))
+    result = tests_of("k.toml", "--n=64")
+    assert result.status == 0 and "3 rows verified" in result.stdout, result.output
 
 
 def test_a_recording_with_too_much_local_memory_is_left_out():
