@@ -17,4 +17,6 @@ def perf_on_small_device(rows, *flags, **limits):
     result = perf(rows, "--sizes=4500", "--benchmark_repetitions=1", *flags, env=env)
     lines = (line.split() for line in log.read_text().splitlines())
     # The kernel that tries a new device's guard zones is no part of a row.
-    return result, {(name, int(size), int(count)) for name, size, count in lines if name != "overrun"}
+    return result, {
+        (name, int(size), int(count)) for name, size, count in lines if name != "overrun"
+    }

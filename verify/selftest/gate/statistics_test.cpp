@@ -137,16 +137,19 @@ TEST(verdicts, a_row_that_only_looks_much_faster_is_not_called_the_same) {
 }
 
 TEST(verdicts, a_run_that_ends_with_most_rows_looking_slower_is_incomplete) {
-  const auto status_with = [](int slower_rows) {
+  const auto status_with = [](int slower_rows, double spread) {
     both_sides sides;
     for (int row = 0; row < 20; ++row) {
       const double scale = row < slower_rows ? 1.08 : 1;
-      add_row(sides, std::to_string(row), {0.99 * scale, 1.01 * scale});
+      add_row(sides, std::to_string(row), {(1 - spread) * scale, (1 + spread) * scale});
     }
     return judge(sides, paired_method(sides), {}).exit_status();
   };
-  EXPECT_EQ(status_with(14), exit_passed);
-  EXPECT_EQ(status_with(15), exit_could_not_run);
+  EXPECT_EQ(status_with(14, 0.02), exit_passed);
+  EXPECT_EQ(status_with(15, 0.02), exit_could_not_run);
+  // Fewer are enough if each is slower by its own interval.
+  EXPECT_EQ(status_with(5, 0.01), exit_passed);
+  EXPECT_EQ(status_with(6, 0.01), exit_could_not_run);
 }
 
 TEST(verdicts, a_wide_threshold_still_rules_out_a_doubling) {

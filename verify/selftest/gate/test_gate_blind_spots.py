@@ -77,7 +77,7 @@ def test_a_part_of_the_rows_that_is_clearly_slower_gives_no_verdict(gate, slower
 
 def test_a_pass_of_unsettled_rows_says_how_little_it_shows(gate):
     old = many_rows("old.json", [1] * 50, 0.08)
-    result = gate("compare", old, many_rows("new.json", [1.5, 0.7] * 25, 0.08))
+    result = gate("compare", old, many_rows("new.json", [1.25, 0.8] * 25, 0.08))
     assert "PASSED: 50 inconclusive; that rules out only large slowdowns" in result.stdout
     assert 0.5 < max(row["interval"][1] for row in result.rows.values()) < 1
 

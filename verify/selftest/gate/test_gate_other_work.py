@@ -50,7 +50,10 @@ def test_only_more_data_excuse_a_slowdown(gate, change, status):
     assert gate("compare", *files, "--allow_missing=^a$").returncode == status
     sides = suite(0.001, {}, arrays=[X, Y]), suite(0.01, {}, arrays=[X, Y | change])
     live = gate("run", "--baseline", sides[0], "--candidate", sides[1], "--allow_missing=^a$")
-    assert (live.returncode, live.verdicts) == (status, {"a": "slower" if status else "not comparable"})
+    assert (live.returncode, live.verdicts) == (
+        status,
+        {"a": "slower" if status else "not comparable"},
+    )
 
 
 @pytest.mark.parametrize(

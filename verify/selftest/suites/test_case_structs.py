@@ -63,7 +63,13 @@ NESTED = [("id", "i4"), ("ends", [("x", "f4"), ("y", "f4")], 2)]
             lambda a: a["p"]["y"],
             "",
         ),
-        (NESTED, f"struct {{ int id; {POINT} e[2]; }}", "e[1].x", lambda a: a["ends"]["x"][:, 1], ""),
+        (
+            NESTED,
+            f"struct {{ int id; {POINT} e[2]; }}",
+            "e[1].x",
+            lambda a: a["ends"]["x"][:, 1],
+            "",
+        ),
     ],
 )
 def test_fields_keep_their_values(dtype, declaration, read, expected, type):
@@ -75,7 +81,11 @@ def test_fields_keep_their_values(dtype, declaration, read, expected, type):
     ("dtype", "type", "cause"),
     [
         (PACKED, "", "depends on which are vectors or structs; give the entry a `type`"),
-        ([("y", "f4"), ("z", "f4")], POINT_TYPE, "its fields are y, z, and those of the `type` are"),
+        (
+            [("y", "f4"), ("z", "f4")],
+            POINT_TYPE,
+            "its fields are y, z, and those of the `type` are",
+        ),
     ],
 )
 def test_a_layout_that_is_ambiguous_is_refused(dtype, type, cause):

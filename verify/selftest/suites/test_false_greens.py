@@ -98,7 +98,9 @@ def test_a_kernel_that_is_right_only_on_the_default_data(plain, mine, keys, data
     assert tests_of(case(plain, mine, x=", range = [-1, 1]", **keys), "--n=64").status == 0
 
 
-SUM = "if (i > 0) return; T s = 0; for (int j = 0; j < n; ++j) s += x[{0}] * x[{0}] * x[{0}]; *y = s"
+SUM = (
+    "if (i > 0) return; T s = 0; for (int j = 0; j < n; ++j) s += x[{0}] * x[{0}] * x[{0}]; *y = s"
+)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +146,9 @@ def test_a_kernel_that_remembers_its_answer(pocl, monkeypatch, is_new, cause, st
     monkeypatch.setenv("CLGAUGE_DEVICE", pocl["CLGAUGE_DEVICE"])
     mine = f"if ({is_new}) answers[i] = slow(inputs[i] = x[i]); y[i] = answers[i]"
     options = 'options = "-cl-std=CL2.0"'
-    file = case("y[i] = slow(x[i])", mine, MEMORY.replace("3000", "30000"), type="uint", top=options)
+    file = case(
+        "y[i] = slow(x[i])", mine, MEMORY.replace("3000", "30000"), type="uint", top=options
+    )
     assert cause in failure(file, "--benchmark_min_time=0.02")
     assert tests_of(file, "--n=64", "--input=random").status == status_of_tests
 
@@ -196,7 +200,8 @@ def test_a_tuned_value_that_does_not_build_is_named_but_is_no_failure():
 
 def recorded(reference="", data="", kernel="y[i] = 1", launch='args = ["y"]'):
     numpy.save("y", numpy.ones(16, "i4"))
-    Path("r.cl").write_text(f"kernel void r(global int* y) {{ int i = get_global_id(0); {kernel}; }}")
+    body = f"int i = get_global_id(0); {kernel};"
+    Path("r.cl").write_text(f"kernel void r(global int* y) {{ {body} }}")
     Path("r.toml").write_text(f"""format = 1
 source = "r.cl"
 [reference]
@@ -224,7 +229,10 @@ def test_results_give_both_tolerances_of_a_recording_on_any_device():
     tolerances = ", tolerance_elsewhere = { absolute = 0.5 }, tolerance = { absolute = 0.25 }"
     [[entry]] = verified(recorded(data=tolerances)).values()
     facts = {"name": "y", "role": "output", "bytes": 64, "absolute": 0.25, "relative": 0}
-    assert entry["arrays"] == [facts | {"any_order": False, "absolute_elsewhere": 0.5, "relative_elsewhere": 0, "values": ""}]
+    assert entry["arrays"] == [
+        facts
+        | {"any_order": False, "absolute_elsewhere": 0.5, "relative_elsewhere": 0, "values": ""}
+    ]
 
 
 def test_the_gate_sees_another_range():

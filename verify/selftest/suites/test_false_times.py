@@ -55,8 +55,8 @@ def test_work_that_is_skipped_or_done_outside_the_time_fails_its_row():
         "same/works_before": "an untimed step does the work",
         "same/works_in_collect": "enqueued no OpenCL command",
         "same/enqueues_only_before": "enqueued no OpenCL command",
-        "first_value/prepared": "enqueued no OpenCL command",
-        "first_value/remembers": "enqueued no OpenCL command",
+        "first_value/prepared": "gave its answer for the old ones",
+        "first_value/remembers": "gave its answer for the old ones",
     }
     result = planted(f"^({'|'.join(causes)}|first_value/reads|same/command_buffer)/")
     for name, cause in causes.items():
@@ -68,7 +68,7 @@ def test_work_that_is_skipped_or_done_outside_the_time_fails_its_row():
 def test_an_untimed_step_may_set_the_value_that_is_the_answer():
     result = planted("^first_value/", "--input=equal")
     assert result.rows["first_value/starts_from_seven/float32/n:1000/input:equal"][0]["real_time"]
-    assert len(result.errors) == 2
+    assert ["enqueued no OpenCL command" in each for each in result.errors.values()] == [True] * 2
 
 
 @pytest.mark.parametrize("is_interleaved", ["false", "true"])
