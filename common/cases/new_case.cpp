@@ -127,7 +127,7 @@ class case_writer {
 
   /// From the kernel's name to the next kernel.
   std::string text_of_kernel(const std::string& name) const {
-    const std::string text = all_text_of(program_.units[0]);
+    std::string text = all_text_of(program_.units[0]);
     const std::size_t start =
         std::min(text.find("void " + name + "("), text.find("void " + name + " "));
     if (start == std::string::npos) return text;

@@ -7,6 +7,7 @@ namespace clgauge::cases {
 std::vector<parameter_values> first_tunings(const description& described, const row& row,
                                             std::size_t count) {
   std::vector<search_space::dimension> dimensions;
+  dimensions.reserve(row.operation_axes.size() + described.tune.size());
   for (const axis_value& value : row.operation_axes)
     dimensions.push_back({value.axis->name, {value.text}});
   for (const axis_definition& axis : described.tune) dimensions.push_back({axis.name, axis.values});

@@ -2,8 +2,9 @@
 
 #include "engine/lanes.hpp"
 
-// AVX-512 multiplies eight 64-bit integers at once, which is most of the work of making data.
-#ifdef __x86_64__
+// AVX-512 multiplies eight 64-bit integers at once, which is most of the work of making data. Clang
+// cannot clone a flattened function.
+#if defined(__x86_64__) && !defined(__clang__)
 #define CLGAUGE_WITH_AVX512_CLONE [[gnu::target_clones("arch=x86-64-v4", "default")]]
 #else
 #define CLGAUGE_WITH_AVX512_CLONE

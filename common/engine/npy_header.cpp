@@ -47,8 +47,9 @@ std::vector<std::size_t> extents_in(const json& tuple) {
 }
 
 void add_bytes(npy_header& item, std::size_t bytes) {
-  if (bytes > max_item_bytes || (item.item_bytes += bytes) > max_item_bytes)
+  if (bytes > max_item_bytes - item.item_bytes)
     throw bad_array_file("an item of it has more than 1 MiB");
+  item.item_bytes += bytes;
 }
 
 /// An item of a type such as "<f4".

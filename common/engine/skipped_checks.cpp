@@ -46,7 +46,7 @@ std::string why_guards_are_blind(device& device) try {
   }
   if (cache_folder().empty()) return "";
   std::filesystem::create_directories(note.parent_path(), ignored);
-  std::ofstream{note};
+  const std::ofstream created(note);
   return "";
 } catch (const std::exception& error) {
   return "whether the guard zones work on this device: " + clgauge::describe(error);

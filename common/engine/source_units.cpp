@@ -150,7 +150,7 @@ std::string with_source_lines(std::string log, const program_source::unit& unit)
   // replaced last. Its files keep their relative names.
   for (std::size_t index = tree.origins.size(); index-- > 0;) {
     const auto& [copy, original] = tree.origins[index];
-    boost::replace_all(log, folder + (copy == "." ? "/" : "/" + copy + "/"),
+    boost::replace_all(log, copy == "." ? folder + "/" : fmt::format("{}/{}/", folder, copy),
                        index == 0 ? "" : (original / "").string());
   }
   return log;

@@ -13,7 +13,7 @@ namespace clgauge::ops {
 
 /// The type of each part of an element.
 template <class T>
-using part_type = typename decltype(parts_of(std::span<T>()))::value_type;
+using part_type = decltype(parts_of(std::span<T>()))::value_type;
 
 /// Fills in 1 and 3 with random signs, whatever the standard pattern: multiplied by these, any
 /// pattern's partial sums stay small.
@@ -49,7 +49,7 @@ void fill_summands(std::span<Element> elements, const data_source& data) {
 
 /// Half the distance from 1 to the next number.
 template <class T>
-inline constexpr double unit_roundoff = std::numeric_limits<part_type<T>>::epsilon() / 2;
+inline constexpr double unit_roundoff = std::numeric_limits<part_type<T>>::epsilon() / 2.0;
 
 /// How far a sum can be from the true one, if its terms' magnitudes add up to `magnitude` and each
 /// passes through at most `roundings` rounded steps.

@@ -87,6 +87,7 @@ const x3::rule<struct sum_id> sum;
 const x3::rule<struct product_id> product;
 const x3::rule<struct factor_id> factor;
 
+// NOLINTBEGIN(bugprone-chained-comparison): to Spirit, `a > b` means that b must follow a.
 const auto choice_def = either >> -('?' > choice > ':' > choice)[add_choice];
 const auto either_def = chain(both, {{"||", kind::logical_or}});
 const auto both_def = chain(bit_or, {{"&&", kind::logical_and}});
@@ -116,6 +117,7 @@ const auto factor_def = (prefix > factor)[add_unary] | ('(' > choice > ')') |
                         (function >> x3::omit['(' > choice > ',' > choice > ')'])[add_binary] |
                         word[add_name] | x3::lexeme["0x" > hexadecimal[add_constant]] |
                         x3::lexeme[real[add_constant] >> -x3::lit('f')] | whole[add_constant];
+// NOLINTEND(bugprone-chained-comparison)
 
 BOOST_SPIRIT_DEFINE(choice, either, both, bit_or, bit_and, equality, order, shift, sum, product,
                     factor)

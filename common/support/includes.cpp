@@ -302,7 +302,8 @@ class collector {
     const place at = within(folder, name);
     const auto known = by_place_.find({at.root, at.relative});
     std::optional<source_file> file;
-    if (known == by_place_.end() && !(file = search_.read(at.original))) return nullptr;
+    if (known == by_place_.end()) file = search_.read(at.original);
+    if (known == by_place_.end() && !file) return nullptr;
     place passed = folder;
     for (const fs::path& part : name) {
       if (part == "..") make_room_for(passed_folders_.emplace_back(passed));

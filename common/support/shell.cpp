@@ -15,6 +15,7 @@ namespace clgauge {
 shell_result run_shell(const std::filesystem::path& folder, const std::string& command) {
   const std::string script =
       fmt::format("exec </dev/null; cd -- {} || exit; {}", shell_quote(folder.string()), command);
+  // NOLINTNEXTLINE(bugprone-command-processor): a shell is what the caller asks for.
   std::FILE* pipe = popen(script.c_str(), "re");
   if (pipe == nullptr) throw usage_error(fmt::format("cannot start sh: {}", std::strerror(errno)));
   std::string output;

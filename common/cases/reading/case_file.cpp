@@ -24,7 +24,7 @@ std::string as_row_name(std::string text) {
   return text;
 }
 
-const std::string& checked_name(const entry& place, const std::string& name) {
+std::string checked_name(const entry& place, const std::string& name) {
   if (!name.empty() && as_row_name(name) == name) return name;
   place.refuse(
       fmt::format("'{}' cannot be part of a row's name; use letters, digits and _.-", name));

@@ -38,7 +38,7 @@ void tabulate(std::span<T> values, Function value_at) {
 template <class T>
 auto parts_of(std::span<T> values) {
   if constexpr (complex_element<T>) {
-    return std::span(reinterpret_cast<typename T::value_type*>(values.data()), 2 * values.size());
+    return std::span(reinterpret_cast<T::value_type*>(values.data()), 2 * values.size());
   } else {
     return values;
   }
@@ -102,7 +102,7 @@ struct data_source {
   template <class Element>
   void fill(std::span<Element> elements) const {
     const auto values = parts_of(elements);
-    using T = typename decltype(values)::value_type;
+    using T = decltype(values)::value_type;
     if (pattern == "equal") {
       tabulate(values, [](uint64_t) { return T{7}; });
     } else if (pattern == "ascending") {

@@ -44,6 +44,7 @@ axis_lists without_tuning_sweeps(const operation_entry& operation, axis_lists gi
 
 row starting_row(row row, const axis_lists& given) {
   std::vector<search_space::dimension> dimensions;
+  dimensions.reserve(row.operation_axes.size() + row.implementation->options.axes.size());
   for (const axis_value& fixed : row.operation_axes) {
     dimensions.push_back({fixed.axis->name, {fixed.text}});
   }

@@ -103,7 +103,7 @@ class ring_run {
     } else {
       std::memcpy(job_.host + offset, staged, count);
     }
-    if ((own.copied += count) == bytes_of(chunk)) {
+    if (own.copied.fetch_add(count) + count == bytes_of(chunk)) {
       own.copied = 0;
       send(job_.is_upload ? chunk : chunk + ring_slots);
       own.queued_for = chunk + ring_slots;
