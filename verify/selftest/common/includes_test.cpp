@@ -11,14 +11,14 @@ namespace {
 
 using files_by_path = std::map<std::string, std::string>;
 
-/// A search from /work, whose only source is k.cl there.
+/// A search from /case, whose only source is k.cl there.
 include_search search_in(const files_by_path& disk, const std::string& options = "") {
   const auto read = [disk](const std::filesystem::path& path) -> std::optional<source_file> {
     const auto file = disk.find(path.lexically_normal());
     if (file == disk.end()) return std::nullopt;
     return source_file{file->first, file->second};
   };
-  return {"/work", {{"k.cl", disk.at("/work/k.cl")}}, split_include_options(options), read};
+  return {"/case", {{"k.cl", disk.at("/case/k.cl")}}, split_include_options(options), read};
 }
 
 std::vector<std::string> paths_in(const include_tree& tree) {
@@ -32,8 +32,8 @@ TEST(includes, are_found_however_the_directive_is_spelt) {
       "/* c */ # /* d\n */ include \"a.h\"\r%:include<b.h>\n#inc\\\r\nlude \"c.h\"\n"
       "#if __has_include ( <d.h> )\n#endif\n// #include \"e.h\" \\\n#include \"e.h\"\n"
       "char* s = \"/*\";\n#include_next \"f.h\"\n/*\n#include \"e.h\"\n*/";
-  files_by_path disk{{"/work/k.cl", source}};
-  for (const char* name : {"a", "b", "c", "d", "e", "f"}) disk["/work/" + std::string(name) + ".h"];
+  files_by_path disk{{"/case/k.cl", source}};
+  for (const char* name : {"a", "b", "c", "d", "e", "f"}) disk["/case/" + std::string(name) + ".h"];
   const include_tree tree = collect_includes(search_in(disk));
   EXPECT_EQ(paths_in(tree), (paths{"a.h", "b.h", "c.h", "d.h", "f.h", "k.cl"}));
   EXPECT_EQ(tree.files.at("k.cl"), source);
@@ -42,7 +42,7 @@ TEST(includes, are_found_however_the_directive_is_spelt) {
 
 TEST(includes, outside_the_base_keep_their_places_but_not_their_names) {
   const include_tree tree =
-      collect_includes(search_in({{"/work/k.cl", "#include \"../up.h\"\n#include <a.h>\n"},
+      collect_includes(search_in({{"/case/k.cl", "#include \"../up.h\"\n#include <a.h>\n"},
                                   {"/up.h", ""},
                                   {"/home/my lib/a.h", "#include \"/opt/b.h\" /*\n*/\nint x;"},
                                   {"/opt/b.h", ""}},
@@ -55,16 +55,16 @@ TEST(includes, outside_the_base_keep_their_places_but_not_their_names) {
 
 TEST(includes, that_a_macro_names_are_guessed_and_leave_the_tree_open) {
   const include_tree tree = collect_includes(search_in(
-      {{"/work/k.cl", "#if A\n#define N one\n#else\n#define N two\n#endif\n#include Q(DIR/N.h)"},
-       {"/work/lib/one.h", ""},
-       {"/work/lib/two.h", ""}},
+      {{"/case/k.cl", "#if A\n#define N one\n#else\n#define N two\n#endif\n#include Q(DIR/N.h)"},
+       {"/case/lib/one.h", ""},
+       {"/case/lib/two.h", ""}},
       "-D DIR=lib"));
   EXPECT_EQ(paths_in(tree), (paths{"k.cl", "lib/one.h", "lib/two.h"}));
   EXPECT_TRUE(tree.is_open);
 }
 
 TEST(includes, without_end_are_refused) {
-  include_search search = search_in({{"/work/k.cl", "#include \"a/h.h\""}});
+  include_search search = search_in({{"/case/k.cl", "#include \"a/h.h\""}});
   search.read = [](const std::filesystem::path& path) {
     return source_file{path, "#include \"a/h.h\"\n#include \"b/h.h\""};
   };
@@ -72,7 +72,7 @@ TEST(includes, without_end_are_refused) {
 }
 
 TEST(includes, give_nvidias_log_the_lines_of_the_users_files) {
-  include_search search = search_in({{"/work/k.cl", "\n\noops;\n"}});
+  include_search search = search_in({{"/case/k.cl", "\n\noops;\n"}});
   search.sources.insert(search.sources.begin(), {"a.h", "\nint other = typo;"});
   program_source program;
   add_unit(search, program);

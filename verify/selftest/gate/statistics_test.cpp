@@ -145,8 +145,8 @@ TEST(verdicts, a_run_that_ends_with_most_rows_looking_slower_is_incomplete) {
     }
     return judge(sides, paired_method(sides), {}).exit_status();
   };
-  EXPECT_EQ(status_with(14, 0.02), exit_passed);
-  EXPECT_EQ(status_with(15, 0.02), exit_could_not_run);
+  EXPECT_EQ(status_with(14, 0.05), exit_passed);
+  EXPECT_EQ(status_with(15, 0.05), exit_could_not_run);
   // Fewer are enough if each is slower by its own interval.
   EXPECT_EQ(status_with(5, 0.01), exit_passed);
   EXPECT_EQ(status_with(6, 0.01), exit_could_not_run);

@@ -104,6 +104,12 @@ def run(program, *flags, **options):
     return finish(start(program, *flags, **options))
 
 
+def options_for_program_scope_variables():
+    """A case's line. PoCL 3 has such variables only in OpenCL C 2.0, and later ones in 3.0."""
+    is_old = "driver 3." in run("perf_suite", "--list_devices").stdout
+    return f'options = "-cl-std={"CL2.0" if is_old else "CL3.0"}"\n'
+
+
 def perf(rows, *flags, program="perf_suite", **options):
     """A short run of the rows that match. The result has the `document` that it saved, if any."""
     out = Path("out.json")

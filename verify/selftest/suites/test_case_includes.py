@@ -1,6 +1,7 @@
 """A case's headers mean what they mean to a compiler."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -73,7 +74,7 @@ def test_headers_outside_the_cases_folder_keep_their_names_and_lines():
     for name in ("twice.cl", "twice.toml"):
         Path(name).rename(f"case/deep/{name}")
     message = failure("case/deep")
-    assert " ../../up.h:2:" in message and f"{far}/far.h:3:" in message, message
+    assert re.search(r"\s\.\./\.\./up\.h:2:", message) and f"{far}/far.h:3:" in message, message
 
 
 @pytest.mark.parametrize("cache", ["my cache", os.devnull])

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy
 import pytest
 from case_files import command, failure, timed, verified
-from programs import run
+from programs import options_for_program_scope_variables, run
 
 KERNELS = """
 #define KERNEL(name) kernel void name(global const T* x, global T* y, int n)
@@ -145,7 +145,7 @@ MEMORY = SLOW + "global T answers[64], inputs[64];"
 def test_a_kernel_that_remembers_its_answer(pocl, monkeypatch, is_new, cause, status_of_tests):
     monkeypatch.setenv("CLGAUGE_DEVICE", pocl["CLGAUGE_DEVICE"])
     mine = f"if ({is_new}) answers[i] = slow(inputs[i] = x[i]); y[i] = answers[i]"
-    options = 'options = "-cl-std=CL2.0"'
+    options = options_for_program_scope_variables()
     file = case(
         "y[i] = slow(x[i])", mine, MEMORY.replace("3000", "30000"), type="uint", top=options
     )

@@ -1,9 +1,12 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "suites"))
 
 BUILD = Path(os.environ.get("CLGAUGE_BUILD_DIR", Path(__file__).parents[3] / "build")).resolve()
 

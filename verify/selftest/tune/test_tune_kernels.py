@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from programs import options_for_program_scope_variables
 
 HERE = Path(__file__).parent
 REPORT = HERE.parents[2] / "scripts" / "report.py"
@@ -105,7 +106,7 @@ def test_a_configuration_that_keeps_its_answers_does_not_win(tune):
           y[i] = answers[i];
         }"""
     write_doubling_case("KEEPS = [0, 1]", source, "n")
-    Path("k.toml").write_text('options = "-cl-std=CL2.0"\n' + Path("k.toml").read_text())
+    Path("k.toml").write_text(options_for_program_scope_variables() + Path("k.toml").read_text())
     winner = tune("--case=k.toml", "--n=2048").winner
     assert winner["tuning"] == {"KEEPS": 0}
     assert "inputs are those of the call before" in winner["rejected"][0]["reason"]
