@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(clgauge VERSION 0.1.0 LANGUAGES CXX
+project(clgauge VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Verified OpenCL benchmarks and a regression gate")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)

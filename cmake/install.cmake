@@ -28,8 +28,9 @@ install(DIRECTORY third_party TYPE DOC)
 get_target_property(peer_libraries clgauge_ops_archive LINK_LIBRARIES)
 include(CMakePackageConfigHelpers)
 configure_file(cmake/clgauge-config.cmake.in package/clgauge-config.cmake @ONLY)
+# A project that asks for an earlier release gets this one.
 write_basic_package_version_file(package/clgauge-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(EXPORT clgauge NAMESPACE clgauge:: FILE targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/suites.cmake cmake/record_revision.cmake
   ${PROJECT_BINARY_DIR}/package/clgauge-config.cmake

@@ -1,14 +1,22 @@
-# clgauge_add_layer(NAME FOLDER): the library clgauge_NAME, from the sources in FOLDER.
+# clgauge_expose(TARGET SCOPE FOLDER): lets TARGET include "FOLDER/file.hpp", by FOLDER's last name.
 #
-# Code can include "FOLDER/file.hpp" only if it links that library, because each folder is reached
-# through an include path of its own. So dependencies cannot point the wrong way.
+# Each folder is reached through an include path of its own, so code can include a folder only if it
+# links that folder's library. So dependencies cannot point the wrong way.
+function(clgauge_expose target scope folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  cmake_path(GET folder FILENAME name)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE place)
+  set(include_path ${PROJECT_BINARY_DIR}/include_paths/${place})
+  file(MAKE_DIRECTORY ${include_path})
+  file(CREATE_LINK ${folder} ${include_path}/${name} SYMBOLIC)
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${include_path}>)
+endfunction()
+
+# clgauge_add_layer(NAME FOLDER): the library clgauge_NAME, from the sources in FOLDER.
 function(clgauge_add_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(clgauge_${name} STATIC ${sources})
-  set(include_path ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${include_path})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${include_path}/${folder} SYMBOLIC)
-  target_include_directories(clgauge_${name} PUBLIC $<BUILD_INTERFACE:${include_path}>)
+  clgauge_expose(clgauge_${name} PUBLIC ${folder})
   # The libraries' headers take longer to compile than our files do, so those are compiled together.
   set_target_properties(clgauge_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
@@ -28,7 +36,7 @@ set_source_files_properties(support/expression.cpp PROPERTIES SKIP_UNITY_BUILD_I
 add_executable(clgauge_embed embed/main.cpp support/includes.cpp)
 add_executable(clgauge::embed ALIAS clgauge_embed)
 target_compile_features(clgauge_embed PRIVATE cxx_std_23)
-target_include_directories(clgauge_embed PRIVATE ${PROJECT_BINARY_DIR}/layers/support)
+clgauge_expose(clgauge_embed PRIVATE support)
 set_target_properties(clgauge_embed PROPERTIES EXPORT_NAME embed UNITY_BUILD ON)
 clgauge_optimise(0 clgauge_embed)
 
@@ -41,16 +49,28 @@ clgauge_add_layer(worker worker)
 target_link_libraries(clgauge_worker PUBLIC clgauge_model)
 clgauge_optimise(0 clgauge_worker)
 
+clgauge_add_layer(comparison comparison)
+target_link_libraries(clgauge_comparison PUBLIC clgauge_worker)
+set_target_properties(clgauge_comparison PROPERTIES EXCLUDE_FROM_ALL ON)
+clgauge_optimise(1 clgauge_comparison)
+
+# What Google Benchmark says of the host, for result files.
+clgauge_add_layer(host host)
+target_link_libraries(clgauge_host PUBLIC clgauge_model PRIVATE benchmark::benchmark)
+clgauge_optimise(0 clgauge_host)
+
 clgauge_add_layer(core engine)
+clgauge_expose(clgauge_core PUBLIC icd)
 add_library(clgauge::core ALIAS clgauge_core)
 target_include_directories(clgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
 set_target_properties(clgauge_core PROPERTIES CLGAUGE_BUILT_IN ON)
-clgauge_embed_kernels(clgauge_core engine/evict.cl engine/overrun.cl)
+clgauge_embed_kernels(clgauge_core engine/timing/evict.cl engine/checks/overrun.cl)
 # The later entries of a driver's table have their types only in the headers of OpenCL 3.0.
-set_source_files_properties(engine/command_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(engine/device/command_watch.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "-UCL_TARGET_OPENCL_VERSION;-DCL_TARGET_OPENCL_VERSION=300")
 target_link_libraries(clgauge_core PUBLIC clgauge_model OpenCL::OpenCL Threads::Threads
   ${CMAKE_DL_LIBS})

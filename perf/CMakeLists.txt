@@ -1,8 +1,3 @@
-# What Google Benchmark says of the host, for the files of perf_suite and perf_gate.
-clgauge_add_layer(host host)
-target_link_libraries(clgauge_host PUBLIC clgauge_model PRIVATE benchmark::benchmark)
-clgauge_optimise(0 clgauge_host)
-
 # A benchmark suite's main(), for whatever operations are linked with it.
 clgauge_add_layer(perf suite)
 add_library(clgauge::perf ALIAS clgauge_perf)

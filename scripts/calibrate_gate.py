@@ -10,7 +10,7 @@ examples:
   scripts/calibrate_gate.py speed
 
 Flags after -- go to perf_suite; a --benchmark_filter among them replaces the experiment's rows.
-docs/gate-method.md holds the results.
+docs/results.md holds the results.
 """
 
 import argparse

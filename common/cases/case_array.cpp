@@ -5,7 +5,7 @@
 #include <atomic>
 
 #include "cases/other_data.hpp"
-#include "engine/lanes.hpp"
+#include "engine/data/lanes.hpp"
 #include "model/result.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"

@@ -13,7 +13,7 @@
 #include "cases/reference_command.hpp"
 #include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/device_choice.hpp"
+#include "engine/device/device_choice.hpp"
 #include "model/result.hpp"
 
 namespace clgauge::cases {

@@ -13,7 +13,7 @@
 #include "clgauge/axis.hpp"
 #include "clgauge/detail/program_source.hpp"
 #include "clgauge/image_layout.hpp"
-#include "engine/array_file.hpp"
+#include "engine/data/array_file.hpp"
 
 namespace clgauge::cases {
 
@@ -152,9 +152,6 @@ struct description {
   }
   bool depends_on_tuning(const formula& value) const;
 };
-
-/// Whether the suites have a flag of that name, which therefore cannot name an axis.
-bool is_suite_flag(const std::string& name);
 
 /// Reads the file, and the sources and the headers of the data files that it names. `kernel_dir`,
 /// unless empty, replaces the case's folder for its sources. Throws usage_error, naming the file,

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/lanes.hpp"
+#include "engine/data/lanes.hpp"
 #include "support/quantities.hpp"
 
 namespace clgauge::cases {

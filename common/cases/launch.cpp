@@ -5,7 +5,7 @@
 #include "cases/work_groups.hpp"
 #include "clgauge/kernel.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/kernel_parameters.hpp"
+#include "engine/kernels/kernel_parameters.hpp"
 #include "model/result.hpp"
 
 namespace clgauge::cases {
@@ -138,6 +138,8 @@ kernel prepare_launch(const launch_description& launch, const program_source& pr
 program_source program_for(const description& described, const launch_description& launch,
                            const parameter_values& parameters) {
   program_source program = launch.program;
+  // A recording is another program's code, whose warnings can run to hundreds of lines.
+  program.shows_warnings = !described.recording;
   for (const axis_definition& axis : described.tune) {
     if (std::ranges::count(launch.defines, axis.name, &define::name) > 0) continue;
     program.tuning_options += fmt::format(" -D{}={}", axis.name, parameters.at(axis.name));

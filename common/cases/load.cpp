@@ -12,7 +12,7 @@
 #include "cases/other_data.hpp"
 #include "cases/parameters.hpp"
 #include "cases/work_groups.hpp"
-#include "engine/sweep.hpp"
+#include "engine/rows/sweep.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 
@@ -96,7 +96,7 @@ void register_case(const description& described, const std::string& reference_de
 
 }  // namespace
 
-std::vector<flag> load(const std::vector<std::string>& words, suite_options& options) {
+void load(const std::vector<std::string>& words, suite_options& options) {
   const auto last_value_of = [&](const char* flag) {
     const std::vector<std::string> values = values_of_flag(words, flag);
     return values.empty() ? "" : values.back();
@@ -125,16 +125,6 @@ std::vector<flag> load(const std::vector<std::string>& words, suite_options& opt
       options.case_files.insert(options.case_files.end(), added.files.begin(), added.files.end());
     }
   }
-  const auto set_reference_device = [&options](const std::string& choice) {
-    if (loaded.empty()) throw usage_error("--reference_device needs --case");
-    options.reference_device = choice;
-    options.case_flags += " --reference_device=" + shell_quote(choice);
-  };
-  return {{"case", "PATH",
-           "Run this case file, or all in this folder, and no other operation; may repeat",
-           [](const std::string&) {}},
-          {"reference_device", "CHOICE",
-           "Where the cases' reference kernels run, if not on --device", set_reference_device}};
 }
 
 void check_expressions(const suite_options& options) {

@@ -3,14 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "engine/suite_options.hpp"
+#include "engine/rows/suite_options.hpp"
 
 namespace clgauge::cases {
 
 /// If `words` have --case, registers those cases in place of the suite's operations. That comes
-/// before any other flag is parsed, since the cases add flags of their own. Returns the flags that
-/// belong to cases. Throws usage_error.
-std::vector<flag> load(const std::vector<std::string>& words, suite_options& options);
+/// before any other flag is parsed, since the cases add flags of their own. Throws usage_error.
+void load(const std::vector<std::string>& words, suite_options& options);
 
 /// Evaluates the expressions of every row of the loaded cases. Throws usage_error if one is wrong.
 void check_expressions(const suite_options& options);

@@ -8,8 +8,9 @@
 #include <set>
 
 #include "cases/description.hpp"
-#include "engine/kernel_parameters.hpp"
-#include "engine/source_units.hpp"
+#include "engine/kernels/kernel_parameters.hpp"
+#include "engine/kernels/source_units.hpp"
+#include "engine/rows/suite_options.hpp"
 #include "model/json.hpp"
 #include "support/text.hpp"
 

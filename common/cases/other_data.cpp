@@ -5,8 +5,8 @@
 #include <cstring>
 #include <limits>
 
-#include "engine/lanes.hpp"
-#include "model/row.hpp"
+#include "engine/data/lanes.hpp"
+#include "model/row_description.hpp"
 
 namespace clgauge::cases {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/comparison.hpp"
-#include "engine/struct_layout.hpp"
+#include "engine/checks/block_checker.hpp"
+#include "engine/data/struct_layout.hpp"
 
 namespace clgauge::cases {
 namespace {
@@ -47,10 +47,10 @@ void check_as_structs(std::vector<const case_array*> group, device& device) {
     offset += size;
   }
   const block_checker::range all{0, count};
-  if (const auto fault =
-          block_checker{device, *got, joined, widest}.compare(0, expected, {&all, 1})) {
-    throw wrong_result(
-        fmt::format("{} are not in the same order: {}", fmt::join(names, " and "), *fault));
+  if (auto fault = block_checker{device, *got, joined, widest}.compare(0, expected, {&all, 1})) {
+    fault->figures.name = fmt::format("{}", fmt::join(names, " and "));
+    throw wrong_outputs(fault->figures.name + " are not in the same order: " + fault->text,
+                        {fault->figures});
   }
 }
 

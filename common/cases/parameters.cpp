@@ -1,18 +1,15 @@
 #include "cases/parameters.hpp"
 
-#include "support/search_space.hpp"
+#include "engine/rows/sweep.hpp"
 
 namespace clgauge::cases {
 
 std::vector<parameter_values> first_tunings(const description& described, const row& row,
                                             std::size_t count) {
-  std::vector<search_space::dimension> dimensions;
-  dimensions.reserve(row.operation_axes.size() + described.tune.size());
-  for (const axis_value& value : row.operation_axes)
-    dimensions.push_back({value.axis->name, {value.text}});
-  for (const axis_definition& axis : described.tune) dimensions.push_back({axis.name, axis.values});
-  std::vector<std::string> conditions(described.where.size());
-  std::ranges::transform(described.where, conditions.begin(), &formula::text);
+  implementation_options whole_case{.axes = described.tune};
+  for (const formula& condition : described.where) whole_case.where.push_back(condition.text());
+  const search_space space = space_around(row, whole_case);
+  const std::vector<search_space::dimension>& dimensions = space.dimensions();
   std::vector<parameter_values> found;
   const auto add = [&](const search_space::point& at) {
     parameter_values& values = found.emplace_back();
@@ -20,7 +17,7 @@ std::vector<parameter_values> first_tunings(const description& described, const 
       values[dimensions[axis].name] = dimensions[axis].values[at[axis]];
     return found.size() < count;
   };
-  search_space(dimensions, conditions).for_each_allowed(add, search_space::max_steps_to_first);
+  space.for_each_allowed(add, search_space::max_steps_to_first);
   return found;
 }
 

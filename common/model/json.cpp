@@ -12,12 +12,15 @@ std::string json_text(const json& value, int indent) {
 namespace model {
 
 CLGAUGE_DEFINE_JSON(axis_value, name, text, is_integer, is_in_name)
-CLGAUGE_DEFINE_JSON(row, operation, implementation, type, n, input, seed, parameters, tuning, timer,
-                    cache, name, problem, role, bytes, items, flops, uses_float64, data_path,
-                    may_fit_in_cache, memory_share, reference, reproduce)
+CLGAUGE_DEFINE_JSON(row_description, operation, implementation, type, n, input, seed, parameters,
+                    tuning, timer, cache, name, problem, role, bytes, items, flops, uses_float64,
+                    data_path, may_fit_in_cache, memory_share, reference, reproduce)
 CLGAUGE_DEFINE_JSON(sample, calls, seconds, cpu_seconds, counters)
 CLGAUGE_DEFINE_JSON(array_info, name, role, bytes, absolute, relative, any_order,
                     absolute_elsewhere, relative_elsewhere, values)
+
+CLGAUGE_DEFINE_JSON(wrong_output, name, elements, wrong_elements, first_index, largest_error, index,
+                    coordinates, lane, got, expected, largest_expected)
 
 void to_json(json& out, const kernel_info& value) {
   out = {{"name", value.name},

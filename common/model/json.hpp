@@ -48,15 +48,17 @@ NLOHMANN_JSON_SERIALIZE_ENUM(status, {{status::device_error, "device_error"},
                                       {status::wrong, "wrong"},
                                       {status::crashed, "crashed"},
                                       {status::hung, "hung"},
-                                      {status::left_out, "left_out"}})
+                                      {status::left_out, "left_out"},
+                                      {status::not_run, "not_run"}})
 
 CLGAUGE_DECLARE_JSON(axis_value);
-CLGAUGE_DECLARE_JSON(row);
+CLGAUGE_DECLARE_JSON(row_description);
 CLGAUGE_DECLARE_JSON(sample);
 
-// Result files hold these three as well. What is unknown has no key.
+// Result files hold these four as well. What is unknown has no key.
 CLGAUGE_DECLARE_JSON(array_info);
 CLGAUGE_DECLARE_JSON(kernel_info);
 CLGAUGE_DECLARE_JSON(peaks);
+CLGAUGE_DECLARE_JSON(wrong_output);
 
 }  // namespace clgauge::model

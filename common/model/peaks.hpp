@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "model/row.hpp"
+#include "model/row_description.hpp"
 
 namespace clgauge::model {
 
@@ -26,7 +26,7 @@ struct needed_peaks {
   bool link = false;
   bool float64 = false;
 
-  void add(const row& row);
+  void add(const row_description& row);
 };
 
 /// The peak that allows a row the least speed.
@@ -39,6 +39,6 @@ struct limit {
 };
 
 /// For a call of `row` that takes `seconds`. Nothing if no measured peak applies to it.
-std::optional<limit> limit_of(const row& row, double seconds, const peaks& peaks);
+std::optional<limit> limit_of(const row_description& row, double seconds, const peaks& peaks);
 
 }  // namespace clgauge::model

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/peaks.hpp"
-#include "model/row.hpp"
+#include "model/row_description.hpp"
 
 namespace clgauge::model {
 
@@ -19,13 +19,38 @@ enum class status {
   crashed,       ///< The worker died, exited or answered with nonsense.
   hung,
   left_out,  ///< The row cannot run here. That is no failure.
+  not_run,   ///< It could, but the run ended first or had no use for it.
+};
+
+/// How one output differs from the reference's.
+struct wrong_output {
+  std::string name;
+  std::uint64_t elements = 0;  ///< Those that were compared.
+  std::uint64_t wrong_elements = 0;
+  std::uint64_t first_index = 0;
+
+  // The largest error and its place. JSON has no infinity, so a NaN or an infinity where another
+  // value is expected counts as the largest double.
+  double largest_error = 0;
+  std::uint64_t index = 0;
+  std::vector<std::uint64_t> coordinates{};  ///< In an image: x, y and any z.
+  std::string lane{};                        ///< In a vector or a struct.
+  std::string got{};
+  std::string expected{};
+
+  /// The largest finite magnitude that is expected in lanes of that type.
+  double largest_expected = 0;
 };
 
 /// Ends a row that cannot be verified.
 struct row_error : std::runtime_error {
-  row_error(model::status kind, const std::string& reason)
-      : std::runtime_error(reason), status(kind) {}
+  row_error(model::status kind, const std::string& reason, std::vector<wrong_output> outputs = {})
+      : std::runtime_error(reason), status(kind), wrong_outputs(std::move(outputs)) {}
+
   model::status status;
+  std::vector<wrong_output> wrong_outputs;
+  bool was_killed = false;        ///< From outside, as Linux does when it runs out of memory.
+  bool is_before_kernel = false;  ///< While the data were made or the program was built.
 };
 
 /// Calls that were timed together: a repetition of perf_suite, or a burst of perf_gate.
@@ -76,7 +101,7 @@ struct array_info {
 
 /// How a row ended. The console, the files and the exit status are all made from these.
 struct result {
-  model::row row;
+  model::row_description row;
   model::status status = status::verified;
   std::string reason{};  ///< Why it is not verified.
 
@@ -93,7 +118,17 @@ struct result {
   /// Empty if the suite or the file is from before clgauge listed them.
   std::vector<array_info> arrays{};
 
-  bool has_failed() const { return status != status::verified && status != status::left_out; }
+  std::vector<wrong_output> wrong_outputs{};
+
+  /// Whether it is neither verified nor failed.
+  bool is_absent() const { return status == status::left_out || status == status::not_run; }
+  bool has_failed() const { return status != status::verified && !is_absent(); }
+
+  void end_with(const row_error& error) {
+    status = error.status;
+    reason = error.what();
+    wrong_outputs = error.wrong_outputs;
+  }
 
   /// Of each sample.
   std::vector<double> seconds_per_call() const;

@@ -21,7 +21,7 @@ void add_axes(const std::vector<axis_value>& values, json& object) {
 
 /// What all entries of a row start from.
 json row_entry(const result& result, std::size_t index, const file_style& style) {
-  const row& row = result.row;
+  const row_description& row = result.row;
   const std::string name = row.name + name_suffix;
   json entry{{"name", name},
              {"family_index", index},
@@ -58,7 +58,7 @@ figures figures_of(const sample& sample, double per_second) {
 }
 
 /// From the entry's own time. As statistics, `min` would pair the best time with the worst rate.
-void add_rates(const row& row, double per_second, json& entry) {
+void add_rates(const row_description& row, double per_second, json& entry) {
   const double seconds = entry["real_time"].get<double>() / per_second;
   for (const auto& [key, amount] :
        {std::pair("bytes_per_second", row.bytes), std::pair("items_per_second", row.items),
@@ -88,7 +88,7 @@ double units_per_second(const std::string& unit) {
 
 bool is_entry_key(const std::string& key) {
   static const json keys = [] {
-    row row;
+    row_description row;
     row.input = default_input;
     row.bytes = row.items = row.flops = 1;
     row.may_fit_in_cache = true;
@@ -102,7 +102,7 @@ bool is_entry_key(const std::string& key) {
                                     0);
     json all = entries.front();
     all.update(entries.back());
-    all.update(entries_of({row, status::wrong}, 0)[0]);
+    all.update(entries_of({.row = row, .status = status::wrong, .wrong_outputs = {{}}}, 0)[0]);
     return all;
   }();
   return keys.contains(key);
@@ -110,8 +110,8 @@ bool is_entry_key(const std::string& key) {
 
 json entries_of(const result& result, std::size_t index, const file_style& style) {
   json entries = json::array();
-  if (result.status == status::left_out) return entries;
-  const row& row = result.row;
+  if (result.is_absent()) return entries;
+  const row_description& row = result.row;
   json common = row_entry(result, index, style);
   if (result.has_failed()) {
     // With this name compare.py pairs the entry with nothing, and with times of zero it gives no
@@ -124,6 +124,7 @@ json entries_of(const result& result, std::size_t index, const file_style& style
     // Without this time, a later comparison would take a baseline that failed once for broken.
     if (!result.samples.empty()) common["seconds_when_verified"] = result.median_seconds();
     if (!result.arrays.empty()) common["arrays"] = result.arrays;
+    if (!result.wrong_outputs.empty()) common["wrong_outputs"] = result.wrong_outputs;
     return json::array({common});
   }
   common.update({{"data_path", row.data_path}, {"may_fit_in_cache", row.may_fit_in_cache}});
@@ -167,7 +168,7 @@ json result_file(json context, const std::vector<result>& results, const file_st
   json entries = json::array();
   std::size_t index = 0;
   for (const result& result : results) {
-    if (result.status == status::left_out) {
+    if (result.is_absent()) {
       left_out.push_back({{"name", result.row.name}, {"reason", result.reason}});
       if (result.reason == interrupted_reason) context["interrupted"] = true;
       continue;

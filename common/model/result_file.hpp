@@ -1,6 +1,6 @@
 #pragma once
 
-// Results in the layout of Google Benchmark's JSON, which docs/perf-suite.md describes.
+// Results in the layout of Google Benchmark's JSON, which docs/benchmark.md describes.
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 #pragma once
 
 // Data whose sums are exact in any order, so that one dropped element fails at any size, and the
-// error bound for the `real` input, whose sums are not. docs/verification.md derives both.
+// error bound for the `real` input, whose sums are not. docs/verify.md derives both.
 
 #include <fmt/format.h>
 

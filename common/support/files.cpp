@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -123,6 +124,30 @@ void output_file::write(std::string_view content) const {
   if (error == EBUSY) error = write_all(target, "wb", content);
   fs::remove(draft, ignored);
   if (error != 0) throw file_error("write", path_, std::strerror(error));
+}
+
+const fs::path& partial_file::claim() {
+  for (int number = 1; path_.empty() && !final_.is_stream(); ++number) {
+    const std::string name = fmt::format("{}.partial{}", final_path_.string(),
+                                         number == 1 ? "" : fmt::format(".{}", number));
+    const int error = write_all(name, "wx", "");
+    if (error == 0) path_ = name;
+    if (error != EEXIST) break;
+  }
+  return path_;
+}
+
+void partial_file::remove() { std::remove(std::exchange(path_, {}).c_str()); }
+
+void partial_file::finish(std::string_view content) try {
+  final_.write(content);
+  remove();
+} catch (const usage_error& error) {
+  std::error_code ignored;
+  if (fs::is_empty(path_, ignored)) remove();
+  if (path_.empty()) throw;
+  throw usage_error(
+      fmt::format("{}; finished rows are in {}", error.what(), shell_quote(path_.string())));
 }
 
 }  // namespace clgauge

@@ -38,4 +38,25 @@ class output_file {
   std::filesystem::path path_;
 };
 
+/// Keeps what a run has finished in FILE.partial until FILE is written, for a run that is killed.
+/// If an earlier run has left that name, it takes FILE.partial.2, and so on.
+class partial_file {
+ public:
+  /// Throws usage_error if `final_path` cannot be written.
+  explicit partial_file(const std::filesystem::path& final_path)
+      : final_(final_path), final_path_(final_path) {}
+
+  /// The name, which it takes at the first call. Empty if no file can be made beside FILE.
+  const std::filesystem::path& claim();
+  void remove();
+
+  /// Writes FILE, and then removes this file. Throws usage_error, which names this one if it stays.
+  void finish(std::string_view content);
+
+ private:
+  output_file final_;
+  std::filesystem::path final_path_;
+  std::filesystem::path path_;
+};
+
 }  // namespace clgauge

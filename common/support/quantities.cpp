@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <wordexp.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <map>
 #include <set>
 
+#include "support/row_pattern.hpp"
 #include "support/text.hpp"
 
 namespace clgauge {
@@ -101,6 +104,17 @@ std::vector<Value> each_once(const std::string& flag, std::vector<Value> values)
   return values;
 }
 
+const char* explain_wordexp(int status) {
+  switch (status) {
+    case WRDE_BADVAL:
+      return "it uses a variable that is not set";
+    case WRDE_SYNTAX:
+      return "a quote or bracket is not closed";
+    default:
+      return "no shell runs this command, so | & ; < > ( ) { } ` and line breaks must be quoted";
+  }
+}
+
 }  // namespace
 
 usage_error bad_value(const std::string& flag, const std::string& text, std::string_view cause) {
@@ -127,6 +141,34 @@ double parse_seconds(const std::string& flag, const std::string& text) {
     throw bad_value(flag, text, "expected a time above zero, such as 90, 90s or 5m");
   }
   return number * units.at(unit);
+}
+
+time_limit parse_time_limit(const std::string& text) {
+  std::string_view time = trim(text);
+  const bool is_soft = time.ends_with('+');
+  if (is_soft) time.remove_suffix(1);
+  return {parse_seconds("--time_limit", std::string(time)), is_soft};
+}
+
+std::int64_t parse_bytes(const std::string& flag, const std::string& text) {
+  std::string_view size = trim(text);
+  if (size.ends_with('B') || size.ends_with('b')) size.remove_suffix(1);
+  return parse_positive(flag, std::string(size), max_count);
+}
+
+std::vector<std::string> parse_command(const std::string& flag, const std::string& text) {
+  std::error_code ignored;
+  // The caller's shell has already taken the quotes off a path with blanks in it.
+  if (std::filesystem::is_regular_file(text, ignored)) return {text};
+
+  wordexp_t expansion{};
+  const int status = wordexp(std::string(trim(text)).c_str(), &expansion, WRDE_NOCMD | WRDE_UNDEF);
+  if (status != 0) throw bad_value(flag, text, explain_wordexp(status));
+  std::vector<std::string> words(expansion.we_wordv, expansion.we_wordv + expansion.we_wordc);
+  wordfree(&expansion);
+  if (words.empty()) throw bad_value(flag, text, "the command is empty");
+  if (row_pattern("^[A-Za-z_][A-Za-z0-9_]*=").matches(words[0])) words.insert(words.begin(), "env");
+  return words;
 }
 
 std::vector<std::string> parse_list(const std::string& flag, const std::string& text) {

@@ -23,6 +23,20 @@ double parse_percent(const std::string& flag, const std::string& text);
 /// "90", "90s", "250ms" or "5m".
 double parse_seconds(const std::string& flag, const std::string& text);
 
+struct time_limit {
+  double seconds = 0;
+  bool is_soft = false;  ///< What is still undecided then may go on past it.
+};
+
+/// A time, with "+" after it for a soft limit.
+time_limit parse_time_limit(const std::string& text);
+
+/// As `parse_positive`, and "200MB" and "200MiB" are "200M".
+std::int64_t parse_bytes(const std::string& flag, const std::string& text);
+
+/// The words of a command as a shell would split it, with `env` before any leading VAR=value.
+std::vector<std::string> parse_command(const std::string& flag, const std::string& text);
+
 /// The values between commas, each once.
 std::vector<std::string> parse_list(const std::string& flag, const std::string& text);
 

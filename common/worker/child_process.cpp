@@ -154,8 +154,9 @@ bool child_process::wait_for_end(double seconds) {
 void child_process::give_up(const std::string& cause, model::status status) {
   kill(-pid_, SIGKILL);
   if (interrupt_signal() != 0) throw interrupted();
-  if (was_killed_) throw killed_error(cause);
-  throw model::row_error(status, cause);
+  model::row_error error(was_killed_ ? model::status::crashed : status, cause);
+  error.was_killed = was_killed_;
+  throw error;
 }
 
 }  // namespace clgauge::worker

@@ -10,11 +10,6 @@
 
 namespace clgauge::worker {
 
-/// Says that the process was ended from outside, as Linux does when it runs out of memory.
-struct killed_error : model::row_error {
-  explicit killed_error(const std::string& reason) : row_error(model::status::crashed, reason) {}
-};
-
 /// A child in a process group of its own that exchanges lines with us over a private socket, so
 /// that nothing a driver prints can be mistaken for an answer. Its stdout goes to our stderr. It
 /// dies with this object, or with this process.

@@ -48,9 +48,10 @@
 //                                                configuration. They can depend on the other
 //                                                values, and each costs about one compile.
 //
-// Any answer, the hello too, may be {"error":TEXT,"status":STATUS} instead. While it works on a
-// `benchmark`, a `check` or a `verify`, the worker sends {"progress":true} to show that it has not
-// hung. An answer with "replace_worker":true asks for a fresh process for the next request.
+// Any answer, the hello too, may be {"error":TEXT,"status":STATUS,"wrong_outputs":[...]} instead.
+// While it works on a `benchmark`, a `check` or a `verify`, the worker sends {"progress":true} to
+// show that it has not hung. An answer with "replace_worker":true asks for a fresh process for the
+// next request.
 //
 // The hello's context names the device by "device" and "compute_units", and on AMD's drivers also
 // by "board".
@@ -112,7 +113,8 @@ struct tuning_axis {
 
 /// The configurations of one implementation on one problem.
 struct tuning_space {
-  model::row start;  ///< The one that the suite would run. Its `reproduce` lacks the tuning.
+  /// The one that the suite would run. Its `reproduce` lacks the tuning.
+  model::row_description start;
   std::vector<tuning_axis> axes;
   std::vector<std::string> where;  ///< Expressions that a configuration must make true.
   std::string fingerprint;         ///< Changes with the suite, or with any file that it reads.
@@ -124,8 +126,8 @@ struct tuning_space {
 // NOLINTNEXTLINE(bugprone-exception-escape): it misreads the noexcept members of the JSON type.
 struct hello {
   int protocol = protocol_version;
-  json context = json::object();   ///< Flat: the device and the suite, as result files name them.
-  std::vector<model::row> rows{};  ///< Those that the suite's flags select and that can run.
+  json context = json::object();  ///< Flat: the device and the suite, as result files name them.
+  std::vector<model::row_description> rows{};  ///< The selected ones that can run.
   std::vector<left_out_row> left_out{};
 
   // For perf_tune.

@@ -43,7 +43,9 @@ int serve(const std::function<std::unique_ptr<service>()>& start) {
     try {
       send_message(suite->answer(*request));
     } catch (const model::row_error& error) {
-      send_message({{"error", error.what()}, {"status", error.status}});
+      send_message({{"error", error.what()},
+                    {"status", error.status},
+                    {"wrong_outputs", error.wrong_outputs}});
     } catch (const std::exception& error) {
       send_message({{"error", error.what()}});
     }

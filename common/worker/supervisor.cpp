@@ -74,7 +74,7 @@ void supervisor::launch_worker() try {
   process_ = std::make_unique<child_process>(command_);
   is_hello_due_ = true;
 } catch (const usage_error& error) {
-  throw row_error(status::device_error, error.what());
+  launch_error_ = error.what();
 }
 
 hello supervisor::receive_hello() {
@@ -102,6 +102,7 @@ void supervisor::check_replacement() try {
 
 void supervisor::await_worker() try {
   launch_worker();
+  if (!process_) throw row_error(status::device_error, launch_error_);
   if (is_hello_due_) check_replacement();
 } catch (const row_error&) {
   stop_worker();
@@ -129,7 +130,8 @@ json supervisor::receive(double expected_seconds) {
     if (!message.is_object()) throw not_a_suite();
     if (message.contains("error")) {
       throw row_error(message.value("status", status::device_error),
-                      value_at<std::string>(message, "error"));
+                      value_at<std::string>(message, "error"),
+                      message.value("wrong_outputs", std::vector<model::wrong_output>()));
     }
     if (!message.contains("progress")) return message;
   }
@@ -146,7 +148,7 @@ json supervisor::ask(const json& request, double expected_seconds) try {
   throw;
 }
 
-opened_row supervisor::open(const model::row& row) {
+opened_row supervisor::open(const model::row_description& row) {
   return opened_row_in(ask({{"do", "open"}, {"row", row.name}, {"description", row}}));
 }
 
@@ -170,11 +172,11 @@ std::optional<json> supervisor::ask_if_known(const json& request) try {
   throw;
 }
 
-bool supervisor::verify(const model::row& row) {
+bool supervisor::verify(const model::row_description& row) {
   return ask_if_known({{"do", "verify"}, {"description", row}}).has_value();
 }
 
-std::vector<std::string> supervisor::idle_names(const model::row& row) try {
+std::vector<std::string> supervisor::idle_names(const model::row_description& row) try {
   return value_at<std::vector<std::string>>(ask({{"do", "idle_names"}, {"description", row}}),
                                             "names");
 } catch (const row_error&) {
@@ -190,7 +192,8 @@ void supervisor::note_skipped_checks(json& context) try {
   context[skipped_checks_key] = std::string("it is not known which, since ") + error.what();
 }
 
-model::result supervisor::benchmark(const model::row& row, int repetitions, bool warms_up) try {
+model::result supervisor::benchmark(const model::row_description& row, int repetitions,
+                                    bool warms_up) try {
   const json answer = ask({{"do", "benchmark"},
                            {"description", row},
                            {"repetitions", repetitions},
@@ -203,7 +206,9 @@ model::result supervisor::benchmark(const model::row& row, int repetitions, bool
   std::ranges::for_each(result.samples, expect_time);
   return result;
 } catch (const row_error& error) {
-  return {row, error.status, error.what()};
+  model::result failed{row};
+  failed.end_with(error);
+  return failed;
 }
 
 model::peaks supervisor::measure_peaks(const model::needed_peaks& needed) try {

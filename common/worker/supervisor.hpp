@@ -38,7 +38,7 @@ class supervisor {
   const worker::hello& hello() const { return *hello_; }
 
   /// Sets `row` up and checks a first call.
-  opened_row open(const model::row& row);
+  opened_row open(const model::row_description& row);
 
   /// Times calls of the open row until there are `max_calls`, or `max_seconds` have passed. If
   /// it `poisons` the outputs first and is a single call, a `close` right after needs no other.
@@ -48,10 +48,10 @@ class supervisor {
   void close(bool checks_unseen_inputs = true);
 
   /// Runs `row` on all that verify_suite would try. False if the suite is too old for that.
-  bool verify(const model::row& row);
+  bool verify(const model::row_description& row);
 
   /// The names under [tune] that make no difference to `row`. Empty if the suite cannot tell.
-  std::vector<std::string> idle_names(const model::row& row);
+  std::vector<std::string> idle_names(const model::row_description& row);
 
   /// Adds the checks that cannot work on the suite's device, if any, to a result file's `context`.
   /// A failure is noted there too, and not thrown.
@@ -59,7 +59,7 @@ class supervisor {
 
   /// Sets `row` up, times it under the suite's --benchmark_* flags, and verifies it. A failure is
   /// returned, not thrown.
-  model::result benchmark(const model::row& row, int repetitions, bool warms_up);
+  model::result benchmark(const model::row_description& row, int repetitions, bool warms_up);
 
   /// Has the worker probe the device. A failure is returned, not thrown.
   model::peaks measure_peaks(const model::needed_peaks& needed);
@@ -67,8 +67,9 @@ class supervisor {
   /// Sends any request of protocol.hpp, and returns its answer.
   json ask(const json& request, double expected_seconds = 0);
 
-  /// Starts the fresh worker that the next request would start, without waiting for it. A worker
-  /// dies with the thread that started it, so call this before making requests from another thread.
+  /// Starts the fresh worker that the next request would start, without waiting for it or
+  /// throwing. PR_SET_PDEATHSIG kills a worker when the thread that started it ends, so call this
+  /// from a thread that outlives those that make the requests.
   void launch_worker();
 
   /// The same, and waits until it is ready for a request.
@@ -96,6 +97,7 @@ class supervisor {
   double timeout_seconds_ = 0;
   std::function<double()> patience_;
   std::unique_ptr<child_process> process_;
+  std::string launch_error_;
   bool is_hello_due_ = false;
   std::shared_ptr<const worker::hello> hello_;
 };

@@ -18,13 +18,6 @@ void add_threshold(const std::string& text, rules& rules) {
       {row_pattern(std::string(trim(text.substr(0, equals)))), threshold});
 }
 
-time_limit parse_time_limit(const std::string& text) {
-  std::string_view time = trim(text);
-  const bool is_soft = time.ends_with('+');
-  if (is_soft) time.remove_suffix(1);
-  return {parse_seconds("--time_limit", std::string(time)), is_soft};
-}
-
 std::vector<std::string> parse_suite_in_checkout(const std::string& text) {
   using boost::algorithm::replace_all_copy;
   // Splitting into words refuses bare braces, so a byte that nobody types stands in for them.

@@ -5,16 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "gate/live/suite_command.hpp"
 #include "gate/options.hpp"
 
 namespace clgauge::gate {
 
 /// "5%" for all rows, or "PATTERN=5%" for some.
 void add_threshold(const std::string& text, rules& rules);
-
-/// "40s", or "40s+" for a soft limit.
-time_limit parse_time_limit(const std::string& text);
 
 /// `parse_command` for a --suite that must depend on the checkout: a bare path is taken to lie in
 /// it.

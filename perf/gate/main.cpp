@@ -1,18 +1,17 @@
 #include <fmt/format.h>
 
-#include <chrono>
 #include <csignal>
 #include <future>
 
 #include "gate/live/live_run.hpp"
 #include "gate/options.hpp"
 #include "gate/report/escape.hpp"
-#include "gate/report/output_files.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
 #include "gate/stored/stored_runs.hpp"
 #include "gate/stored/tracker_file.hpp"
 #include "gate/verdicts/comparability.hpp"
+#include "model/output_files.hpp"
 #include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 
@@ -31,7 +30,7 @@ output_files reports_of(const judgement& result, const options& chosen,
   return files;
 }
 
-int publish(const judgement& result, const output_files& files) {
+int publish(const judgement& result, output_files& files) {
   return files.write(table_report(result)) ? result.exit_status() : exit_could_not_run;
 }
 
@@ -46,14 +45,13 @@ int run_command(const live_options& live, const options& chosen) {
   }
 
   worker::catch_interrupts();
-  using clock = std::chrono::steady_clock;
-  clock::time_point next_save;
+  double next_save = 0;
   run.emplace(live, chosen.rules).measure([&](bool ends_pair) {
-    const clock::time_point start = clock::now();
+    const double start = wall_seconds();
     if (files.empty() || (!ends_pair && start < next_save)) return;
     result = run->verdicts();
     files.write_partial();
-    next_save = start + 100 * (clock::now() - start);  // Saving may take 1% of the time.
+    next_save = start + 100 * (wall_seconds() - start);  // Saving may take 1% of the time.
   });
   result = run->verdicts();
   return publish(result, files);
@@ -61,8 +59,7 @@ int run_command(const live_options& live, const options& chosen) {
 
 int run_command(const stored_options& stored, const options& chosen) {
   judgement result;
-  const output_files files =
-      reports_of(result, chosen, stored.baseline_files, stored.candidate_files);
+  output_files files = reports_of(result, chosen, stored.baseline_files, stored.candidate_files);
   const bool allow_different_devices = chosen.rules.allow_different_devices;
   const auto load = [&](const std::vector<std::string>& paths) {
     return std::async(std::launch::async, load_runs, paths, stored.metric, allow_different_devices);
@@ -78,7 +75,7 @@ int run_command(const stored_options& stored, const options& chosen) {
 
 int run_command(const bisect_options& search, const options& chosen) {
   bisection_result found;
-  const output_files files = reports_of(found.verdicts, chosen, {}, {});
+  output_files files = reports_of(found.verdicts, chosen, {}, {});
   worker::catch_interrupts();
   found = bisect(search, chosen.rules);
   std::string console = table_report(found.verdicts) + "\n";
@@ -118,7 +115,7 @@ int main(int argc, char** argv) {
     status = std::visit([&](const auto& command) { return gate::run_command(command, *chosen); },
                         chosen->command);
   } catch (const std::exception& error) {
-    print_error("perf_gate", gate::printable(error.what()));
+    print_error("perf_gate", printable(error.what()));
   }
   return worker::interrupt_signal() != 0 ? 128 + worker::interrupt_signal() : status;
 }

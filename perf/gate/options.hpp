@@ -16,8 +16,8 @@ struct stored_options {
   std::vector<std::string> baseline_files;
   std::vector<std::string> candidate_files;
   row_filters filters;
-  std::string metric;
-  double noise = 0;  ///< The least spread between processes to assume, as a fraction.
+  std::string metric = "real_time";
+  double noise = 0.05;  ///< The least spread between processes to assume, as a fraction.
 };
 
 /// For `perf_gate export`.

@@ -3,8 +3,9 @@
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.cpp journal/*.cpp shared/*.cpp)
 add_library(clgauge_record_layer MODULE ${layer_sources}
   ${PROJECT_SOURCE_DIR}/common/support/includes.cpp)
-target_include_directories(clgauge_record_layer PRIVATE ..
-  ${PROJECT_BINARY_DIR}/layers/core ${PROJECT_BINARY_DIR}/layers/model ${PROJECT_BINARY_DIR}/layers/support)
+foreach(folder perf/record common/icd common/model common/support)
+  clgauge_expose(clgauge_record_layer PRIVATE ${PROJECT_SOURCE_DIR}/${folder})
+endforeach()
 target_include_directories(clgauge_record_layer SYSTEM PRIVATE
   ${OpenCL_INCLUDE_DIRS} ${xxHash_INCLUDE_DIR})
 target_compile_features(clgauge_record_layer PRIVATE cxx_std_23)
@@ -20,7 +21,8 @@ set_target_properties(clgauge_record_layer PROPERTIES OUTPUT_NAME clgauge_record
 # What runs the program and reads its journals.
 file(GLOB profile_sources CONFIGURE_DEPENDS journal/*.cpp shared/*.cpp profile/*.cpp program/*.cpp)
 add_library(clgauge_profile STATIC ${profile_sources})
-target_include_directories(clgauge_profile PUBLIC .. PRIVATE ${PROJECT_BINARY_DIR}/layers/core)
+clgauge_expose(clgauge_profile PUBLIC ../record)
+clgauge_expose(clgauge_profile PRIVATE ../../common/icd)
 file(RELATIVE_PATH layer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
 target_compile_definitions(clgauge_profile PRIVATE CL_TARGET_OPENCL_VERSION=300
   CLGAUGE_INSTALLED_LAYER_FOLDER="${layer_folder}")
@@ -29,7 +31,7 @@ target_link_libraries(clgauge_profile PUBLIC clgauge_model PRIVATE OpenCL::OpenC
 file(GLOB record_sources CONFIGURE_DEPENDS *.cpp capture/*.cpp)
 add_executable(perf_record ${record_sources})
 add_dependencies(perf_record clgauge_record_layer)
-target_link_libraries(perf_record PRIVATE clgauge_profile clgauge_cases clgauge_worker)
+target_link_libraries(perf_record PRIVATE clgauge_profile clgauge_cases clgauge_comparison)
 
 set_target_properties(clgauge_record_layer clgauge_profile perf_record PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -19,13 +19,6 @@ Examples:
 
 Exit status: the program's; 2 if that is 0 and nothing could be recorded, or after an error.)";
 
-/// "200MB" and "200MiB" are "200M".
-std::string without_unit(std::string size) {
-  if (size.ends_with('B') || size.ends_with('b')) size.pop_back();
-  if (size.ends_with('i')) size.pop_back();
-  return size;
-}
-
 }  // namespace
 
 std::optional<options> parse_options(std::vector<std::string> words) {
@@ -42,21 +35,19 @@ std::optional<options> parse_options(std::vector<std::string> words) {
       "perf_record",
       "Runs an OpenCL program, ranks its kernels, and saves them as cases for perf_suite.",
       usage_examples,
-      /*library_prefix=*/"--benchmark_",
-      {{"output", "FOLDER", "Also -o. A new or empty folder for the results (recording)",
-        [&](text value) { chosen.folder = value; }},
-       {"profile_only", "", "Write the profile and the trace, and capture no data",
-        [&](text) { chosen.is_profile_only = true; }},
+      /*passed_prefix=*/"--benchmark_",
+      {text_flag("output", "FOLDER", "Also -o. A new or empty folder for the results (recording)",
+                 chosen.folder),
+       switch_flag("profile_only", "Write the profile and the trace, and capture no data",
+                   chosen.is_profile_only),
        {"max_bytes", "SIZE", "The most data and sources to save, such as 200M (1G)",
-        [&](text value) {
-          chosen.max_bytes = parse_positive("--max_bytes", without_unit(value), max_count);
-        }},
+        [&](text value) { chosen.max_bytes = parse_bytes("--max_bytes", value); }},
        {"coverage", "PERCENT", "Keep cases until they cover this share of the kernel time (99%)",
         [&](text value) { chosen.coverage = parse_percent("--coverage", value); }},
        {"kernels", "LIST", "Capture only the functions of these names",
         [&](text value) { chosen.kernels = parse_list("--kernels", value); }},
-       {"timeout", "SECONDS", "Give up a replay that makes no progress for this long (120)",
-        [&](text value) { chosen.timeout_seconds = parse_seconds("--timeout", value); }}}};
+       timeout_flag("Give up a replay that makes no progress for this long",
+                    chosen.timeout_seconds)}};
   const usage_error no_program("name the program after --, as in: perf_record -o cases -- ./app");
   std::optional<std::vector<std::string>> others;
   try {

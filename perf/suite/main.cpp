@@ -21,11 +21,11 @@ int run_suite(const std::string& program, std::vector<std::string> words) {
   }
   const std::optional<options> chosen = parse_options(program, words);
   if (!chosen) return exit_passed;
-  if (!chosen->new_case_source.empty()) return print_new_case(*chosen, words);
+  if (!chosen->suite.new_case_source.empty()) return print_new_case(*chosen, words);
   if (chosen->suite.lists_operations) print(stdout, list_operations());
   const bool only_lists = chosen->suite.lists_devices || chosen->library.lists_tests;
   if (chosen->suite.lists_operations && !chosen->suite.lists_devices) return exit_passed;
-  if (chosen->runs_once && !only_lists) return run_once(*chosen);
+  if (chosen->suite.runs_once && !only_lists) return run_once(*chosen);
   std::erase(words, "--once");
   return run_supervised(*chosen, words);
 }

@@ -2,7 +2,7 @@
 
 #include "cases/new_case.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/device_choice.hpp"
+#include "engine/device/device_choice.hpp"
 #include "suite/report/console.hpp"
 #include "support/errors.hpp"
 #include "worker/supervisor.hpp"
@@ -37,7 +37,7 @@ std::unique_ptr<worker::service> start_new_case_service(const std::string& progr
   if (std::freopen("/dev/null", "w", stderr) == nullptr) throw usage_error("cannot open /dev/null");
   device device(choose_device(chosen.suite.device_choice));
   return std::make_unique<new_case_service>(
-      cases::new_case(chosen.new_case_source, chosen.new_case_options, device));
+      cases::new_case(chosen.suite.new_case_source, chosen.suite.new_case_options, device));
 } catch (const std::exception& error) {
   throw usage_error(describe(error));
 }

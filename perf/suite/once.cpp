@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/runner.hpp"
+#include "engine/checks/runner.hpp"
 #include "suite/report/console.hpp"
 #include "suite/run.hpp"
 #include "suite/worker/plan.hpp"
@@ -54,7 +54,7 @@ int run_once(const options& options) {
   console.print_start({});
   runner runner(options.suite.dump_folder);
   std::vector<model::result> results = plan.hello().left_out_results();
-  for (const model::row& row : plan.hello().rows) {
+  for (const model::row_description& row : plan.hello().rows) {
     try {
       runner.verify(plan.row_for(row), 1);
       results.push_back({row});

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/suite_options.hpp"
+#include "engine/rows/suite_options.hpp"
 #include "model/result_file.hpp"
 
 namespace clgauge::perf {
@@ -38,13 +38,7 @@ struct options {
   std::string program;
   suite_options suite;
   library_options library;
-  std::string timer = model::default_timer;
-  std::string cache = model::default_cache;
-  std::string new_case_source;  ///< The kernel file that --new_case names.
-  bool serves_tuner = false;    ///< This is a worker of perf_tune.
-  std::string new_case_options;
-  bool runs_once = false;
-  bool summarizes_all_sizes = false;
+  bool serves_tuner = false;  ///< This is a worker of perf_tune.
 };
 
 /// Also initialises Google Benchmark. Returns nothing once it has answered --help or --version.

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <random>
 
-#include "model/partial_file.hpp"
+#include "model/partial_results.hpp"
 #include "suite/report/console.hpp"
 #include "suite/report/documents.hpp"
 #include "support/errors.hpp"
@@ -33,7 +33,7 @@ std::vector<std::size_t> order_of_turns(std::size_t rows, const library_options&
 /// set against a peak.
 model::peaks peaks_for_rows(worker::supervisor& supervisor) {
   model::needed_peaks needed;
-  for (const model::row& row : supervisor.hello().rows) needed.add(row);
+  for (const model::row_description& row : supervisor.hello().rows) needed.add(row);
   return needed.device ? supervisor.measure_peaks(needed) : model::peaks{};
 }
 
@@ -42,8 +42,8 @@ std::vector<model::result> benchmark_rows(
     worker::supervisor& supervisor, const library_options& library, const model::peaks& peaks,
     const std::function<bool(const model::result&)>& on_result) {
   std::vector<model::result> results;
-  for (const model::row& row : supervisor.hello().rows) {
-    results.push_back({row, model::status::left_out, model::interrupted_reason});
+  for (const model::row_description& row : supervisor.hello().rows) {
+    results.push_back({row, model::status::not_run, model::interrupted_reason});
   }
   std::vector<std::vector<model::sample>> samples(results.size());
   const std::vector<std::size_t> turns = order_of_turns(results.size(), library);
@@ -51,7 +51,7 @@ std::vector<model::result> benchmark_rows(
     for (std::size_t turn = 0; turn < turns.size() && worker::interrupt_signal() == 0; ++turn) {
       model::result& result = results[turns[turn]];
       std::vector<model::sample>& so_far = samples[turns[turn]];
-      if (result.reason != model::interrupted_reason) continue;  // It failed in an earlier turn.
+      if (result.status != model::status::not_run) continue;  // It failed in an earlier turn.
       worker::show_progress(fmt::format("[{}/{}] {}", turn + 1, turns.size(), result.row.name));
       const model::result part = supervisor.benchmark(
           result.row, library.is_interleaved ? 1 : library.repetitions, so_far.empty());
@@ -72,21 +72,12 @@ std::vector<model::result> benchmark_rows(
   return results;
 }
 
-void save(const output_file& file, const std::string& content, model::partial_file& partial) try {
-  file.write(content);
-  partial.remove();
-} catch (const usage_error& error) {
-  if (partial.path().empty()) throw;
-  throw usage_error(fmt::format("{}; finished rows are in {}", error.what(),
-                                shell_quote(partial.path().string())));
-}
-
 }  // namespace
 
 int run_supervised(const options& options, const std::vector<std::string>& words) {
   const library_options& library = options.library;
   const known_failures excused = options.suite.read_known_failures();
-  std::optional<output_file> out;
+  std::optional<partial_file> out;
   if (!library.out.empty() && !library.lists_tests) out.emplace(library.out);
   worker::catch_interrupts();
   worker::supervisor supervisor(worker::this_program_with(words), options.suite.timeout_seconds);
@@ -102,16 +93,18 @@ int run_supervised(const options& options, const std::vector<std::string>& words
   console console(options, suite, excused);
   console.print_start(peaks);
   if (library.lists_tests) {
-    for (const model::row& row : suite.rows) print(stdout, row.name + name_suffix + "\n");
+    for (const model::row_description& row : suite.rows)
+      print(stdout, row.name + name_suffix + "\n");
     return exit_passed;
   }
 
-  model::partial_file partial(library.out, context);
+  std::optional<model::partial_results> partial;
+  if (out) partial.emplace(*out, context);
   std::size_t finished = 0;
   std::vector<model::result> results =
       benchmark_rows(supervisor, library, peaks, [&](const auto& result) {
         ++finished;
-        if (out && !out->is_stream()) partial.add(result);
+        if (partial) partial->add(result);
         console.print_row(result);
         return out || !has_lost_its_reader(stdout);
       });
@@ -127,7 +120,7 @@ int run_supervised(const options& options, const std::vector<std::string>& words
     print(stdout, document(library.format, context, results, library.shown_style));
   }
   if (out && finished > 0) {
-    save(*out, document(library.out_format, context, results, library.saved_style), partial);
+    out->finish(document(library.out_format, context, results, library.saved_style));
   }
   if (worker::interrupt_signal() != 0) throw worker::interrupted();
   if (!out && has_lost_its_reader(stdout) && std::ferror(stdout) != 0) return 128 + SIGPIPE;

@@ -1,5 +1,5 @@
 add_library(clgauge_search STATIC search/search.cpp search/speed_model.cpp)
-target_include_directories(clgauge_search PUBLIC ..)
+clgauge_expose(clgauge_search PUBLIC ../tune)
 target_link_libraries(clgauge_search PUBLIC clgauge_support PRIVATE Eigen3::Eigen)
 clgauge_optimise(2 clgauge_search)
 
@@ -7,10 +7,10 @@ add_executable(score_search score_search.cpp)
 target_link_libraries(score_search PRIVATE clgauge_search)
 clgauge_optimise(0 score_search)
 
-# It reaches devices only through a suite's workers, and takes its statistics from the gate.
+# It reaches devices only through a suite's workers.
 file(GLOB tune_sources CONFIGURE_DEPENDS run/*.cpp report/*.cpp)
 add_library(clgauge_tune STATIC ${tune_sources})
-target_link_libraries(clgauge_tune PUBLIC clgauge_search clgauge_gate)
+target_link_libraries(clgauge_tune PUBLIC clgauge_search clgauge_host clgauge_comparison Threads::Threads)
 
 add_executable(perf_tune main.cpp options.cpp)
 target_link_libraries(perf_tune PRIVATE clgauge_tune)

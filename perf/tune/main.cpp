@@ -4,9 +4,9 @@
 #include <deque>
 #include <set>
 
-#include "gate/data/printable.hpp"
-#include "gate/report/output_files.hpp"
 #include "host/host_context.hpp"
+#include "model/output_files.hpp"
+#include "model/printable.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 #include "tune/options.hpp"
@@ -21,8 +21,7 @@ namespace {
 
 constexpr double default_seconds_per_problem = 60;
 
-/// What the finals may take after a short search, if the time limit allows.
-constexpr double ample_finals_seconds = 30;
+/// For finals that are held again, since a later problem has shown a finalist to be wrong.
 constexpr double repeated_finals_seconds = 5;
 
 /// For --fit: of the rows that read the same settings, the first of the largest stands for all.
@@ -41,10 +40,10 @@ std::vector<worker::tuning_space> one_for_each_family(std::vector<worker::tuning
   return spaces;
 }
 
-std::vector<problem> problems_to_tune(const worker::hello& suite, const options& chosen) {
-  std::vector<problem> problems =
-      problems_of(chosen.fits_device ? one_for_each_family(suite.spaces) : suite.spaces);
-  if (!problems.empty()) return problems;
+std::vector<contest> contests_to_hold(const worker::hello& suite, const options& chosen) {
+  std::vector<contest> contests =
+      contests_of(chosen.fits_device ? one_for_each_family(suite.spaces) : suite.spaces);
+  if (!contests.empty()) return contests;
   if (!suite.left_out.empty()) {
     throw usage_error(fmt::format("nothing to tune: {} is left out: {}", suite.left_out[0].name,
                                   suite.left_out[0].reason));
@@ -55,44 +54,48 @@ std::vector<problem> problems_to_tune(const worker::hello& suite, const options&
       "[tune], and a C++ implementation as .axes");
 }
 
-void tune_problem(problem& problem, const std::vector<tune::problem>& all, journal& journal,
+void hold_contest(contest& contest, const std::vector<tune::contest>& all, trial_log& trial_log,
                   worker::supervisor& suite, const options& chosen, double seconds) {
   const double start = wall_seconds();
-  fmt::print(stderr, "Tuning {}{}\n", gate::printable(problem.described().start.problem),
-             problem.trials.empty()
+  fmt::print(stderr, "Tuning {}{}\n", printable(contest.described().start.problem),
+             contest.trials.empty()
                  ? ""
                  : fmt::format(", after {} configurations of earlier runs (--restart forgets them)",
-                               problem.trials.size()));
+                               contest.trials.size()));
   // The worker that has listed the problems is the first to work on one.
   worker::supervisor first = std::exchange(suite, suite.another());
-  bench bench(problem, suite);
-  screen(problem, bench, journal, std::move(first), start + seconds, chosen.max_workers);
-  reject_what_failed_elsewhere(problem, all);
+  bench bench(contest, suite);
+  screen(contest, bench, trial_log, std::move(first), start + seconds, chosen.max_workers);
+  reject_what_failed_elsewhere(contest, all);
+  const bool is_soft = chosen.time_limit && chosen.time_limit->is_soft;
   const double now = wall_seconds();
-  const double ample = std::max(ample_finals_seconds, finals_share * (now - start));
-  hold_finals(problem, bench, journal, std::min(start + seconds, now + ample));
+  const double ample =
+      std::max(stopping_rule::ample_finals_seconds, stopping_rule::finals_share * (now - start));
+  hold_finals(contest, bench, trial_log,
+              is_soft ? now + ample : std::min(start + seconds, now + ample));
 }
 
-double seconds_for_next(std::size_t problems_left, const options& chosen) {
+double seconds_for_next(std::size_t contests_left, const options& chosen) {
   if (chosen.is_exhaustive) return forever;
   if (!chosen.time_limit) return default_seconds_per_problem;
-  return (*chosen.time_limit - wall_seconds()) / static_cast<double>(problems_left);
+  return (chosen.time_limit->seconds - wall_seconds()) / static_cast<double>(contests_left);
 }
 
-void tune_all(std::vector<problem>& problems, worker::supervisor& suite, const options& chosen) {
-  std::deque<journal> journals;
-  for (problem& each : problems) {
-    const double seconds = seconds_for_next(problems.size() - journals.size(), chosen);
-    journal& own = journals.emplace_back(each, suite.hello().context, chosen.restarts);
-    tune_problem(each, problems, own, suite, chosen, seconds);
+void tune_all(std::vector<contest>& contests, worker::supervisor& suite, const options& chosen) {
+  std::deque<trial_log> trial_logs;
+  for (contest& each : contests) {
+    const double seconds = seconds_for_next(contests.size() - trial_logs.size(), chosen);
+    trial_log& own = trial_logs.emplace_back(each, suite.hello().context, chosen.restarts);
+    hold_contest(each, contests, own, suite, chosen, seconds);
     worker::show_progress("");
   }
   // A later problem may have shown a finalist of an earlier one to be wrong.
-  for (std::size_t index = 0; index < problems.size(); ++index) {
-    reject_what_failed_elsewhere(problems[index], problems);
-    if (problems[index].finals) continue;
-    bench bench(problems[index], suite);
-    hold_finals(problems[index], bench, journals[index], wall_seconds() + repeated_finals_seconds);
+  for (std::size_t index = 0; index < contests.size(); ++index) {
+    reject_what_failed_elsewhere(contests[index], contests);
+    if (contests[index].finals) continue;
+    bench bench(contests[index], suite);
+    hold_finals(contests[index], bench, trial_logs[index],
+                wall_seconds() + repeated_finals_seconds);
     worker::show_progress("");
   }
 }
@@ -111,21 +114,21 @@ int run(const options& chosen) {
   worker::catch_interrupts();
   worker::supervisor suite(chosen.worker_command(), chosen.timeout_seconds);
   findings found;
-  gate::output_files files("perf_tune", inputs_of(chosen, suite.hello()));
+  output_files files("perf_tune", inputs_of(chosen, suite.hello()));
   files.add(chosen.json_file, [&] { return json_text(winners_file(found), 1) + "\n"; });
   files.add(chosen.results_file, [&] { return json_text(results_file(found), 1) + "\n"; });
   for (const std::string& word : chosen.suite) {
     found.suite += (found.suite.empty() ? "" : " ") + shell_quote(word);
   }
 
-  found.problems = problems_to_tune(suite.hello(), chosen);
-  found.context = perf::host_context();
+  found.contests = contests_to_hold(suite.hello(), chosen);
+  found.context = host_context();
   found.context.update(suite.hello().context);
   found.context["executable"] = found.suite;
 
   bool could_run = true;
   try {
-    tune_all(found.problems, suite, chosen);
+    tune_all(found.contests, suite, chosen);
     suite.note_skipped_checks(found.context);
   } catch (const std::exception& error) {
     // What was found so far is still worth a report.
@@ -135,13 +138,13 @@ int run(const options& chosen) {
     could_run = false;
   }
   std::string console;
-  for (const problem& each : found.problems) {
+  for (const contest& each : found.contests) {
     if (!each.trials.empty()) console += "\n" + console_report(each, found.suite);
   }
   if (!console.empty()) console += closing_notes(found);
   if (console.empty() || !files.write(console) || !could_run) return exit_could_not_run;
-  const auto has_winner = [](const problem& each) { return each.ranking().has_value(); };
-  return std::ranges::all_of(found.problems, has_winner) ? exit_passed : exit_failed;
+  const auto has_winner = [](const contest& each) { return each.ranking().has_value(); };
+  return std::ranges::all_of(found.contests, has_winner) ? exit_passed : exit_failed;
 }
 
 }  // namespace

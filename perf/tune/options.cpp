@@ -6,10 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <utility>
 
-#include "gate/live/suite_command.hpp"
-#include "support/clock.hpp"
 #include "support/flags.hpp"
 #include "support/quantities.hpp"
 
@@ -40,34 +37,12 @@ std::size_t usable_cores() {
   return static_cast<std::size_t>(std::min(CPU_COUNT(&cores), most_default_workers));
 }
 
-/// "--time_limit" for "--time-limit=1".
-std::string flag_in(const std::string& word) {
-  std::string name = word.substr(0, word.find('='));
-  if (name.starts_with("--")) std::replace(name.begin() + 2, name.end(), '-', '_');
-  return name;
-}
-
-/// Moves the words that are not perf_tune's own to `others`.
-std::vector<std::string> own_words(const std::vector<std::string>& words,
-                                   const std::vector<flag>& flags,
-                                   std::vector<std::string>& others) {
-  std::vector<std::string> own;
-  bool is_after_dashes = false;
-  for (auto next = words.begin(); next != words.end();) {
-    const std::string& word = *next++;
-    if (word == "--" && !std::exchange(is_after_dashes, true)) continue;
-    const std::string name = flag_in(word);
-    const auto known = std::ranges::find(flags, name, [](auto& each) { return "--" + each.name; });
-    const bool asks_for_help = word == "--help" || word == "-h" || word == "--version";
-    // A worker writes no file, so --benchmark_out can only be meant for this program.
-    const bool is_own =
-        name == "--benchmark_out" || asks_for_help || (known != flags.end() && !is_after_dashes);
-    (is_own ? own : others).push_back(word);
-    const bool awaits_value =
-        is_own && !asks_for_help && !known->value_name.empty() && name.size() == word.size();
-    if (awaits_value && next != words.end() && *next != "--") own.push_back(*next++);
-  }
-  return own;
+/// A worker writes no file, so --benchmark_out is meant for this program even after "--".
+void claim_result_file(std::vector<std::string>& words) {
+  const auto found = std::ranges::find(words, "benchmark_out", name_of_flag);
+  if (found == words.end()) return;
+  const bool has_next_word = !found->contains('=') && found + 1 != words.end();
+  std::rotate(std::find(words.begin(), found, "--"), found, found + (has_next_word ? 2 : 1));
 }
 
 void refuse_flags_without_effect(const options& chosen) {
@@ -79,7 +54,7 @@ void refuse_flags_without_effect(const options& chosen) {
                                        "--new_case",
                                        "--once"};
   for (const std::string& word : chosen.suite_flags) {
-    const std::string name = flag_in(word);
+    const std::string name = "--" + name_of_flag(word);
     if (std::ranges::count(only_for_suites, name) > 0) {
       throw usage_error(name + " has no meaning here; give it to the suite itself");
     }
@@ -100,11 +75,10 @@ std::vector<std::string> options::worker_command() const {
   return command;
 }
 
-std::optional<options> parse_options(const std::vector<std::string>& words) {
+std::optional<options> parse_options(std::vector<std::string> words) {
   using text = const std::string&;
   options chosen;
   chosen.max_workers = usable_cores();
-  chosen.timeout_seconds = default_timeout_seconds;
   const auto set_json_file = [&](text path) {
     if (chosen.json_file) throw usage_error("--fit writes what --json does; give only one");
     chosen.json_file = path;
@@ -113,28 +87,31 @@ std::optional<options> parse_options(const std::vector<std::string>& words) {
       "perf_tune",
       "Finds the fastest correct configuration of a kernel.",
       examples,
-      "--benchmark_filter",
+      command_line::any_other_flag,
       {{"suite", "COMMAND", "The benchmark suite (the perf_suite beside this program)",
-        [&](text value) { chosen.suite = gate::parse_command("--suite", value); }},
+        [&](text value) { chosen.suite = parse_command("--suite", value); }},
        {"fit", "FILE", "Fit the built-in tuned kernels to the device, for --tuning_file=FILE",
         [&](text value) {
           set_json_file(value);
           chosen.fits_device = true;
         }},
-       {"time_limit", "TIME", "For the whole run, such as 90s or 5m (a minute for each problem)",
-        [&](text value) { chosen.time_limit = parse_seconds("--time_limit", value); }},
-       {"exhaustive", "", "Try every configuration, however long that takes",
-        [&](text) { chosen.is_exhaustive = true; }},
-       {"restart", "", "Forget what earlier runs have tried",
-        [&](text) { chosen.restarts = true; }},
+       {"time_limit", "TIME[+]",
+        "For the whole run; with +, the finals may go on past it (60s a problem)",
+        [&](text value) { chosen.time_limit = parse_time_limit(value); }},
+       switch_flag("exhaustive", "Try every configuration, however long that takes",
+                   chosen.is_exhaustive),
+       switch_flag("restart", "Forget what earlier runs have tried", chosen.restarts),
        {"json", "FILE", "Write the winners", set_json_file},
-       {"benchmark_out", "FILE", "Write all tried rows as a result file, for clgauge-report",
-        [&](text value) { chosen.results_file = value; }},
+       text_flag("benchmark_out", "FILE",
+                 "Write all tried rows as a result file, for clgauge-report", chosen.results_file),
        {"workers", "COUNT", "The most processes that compile at once (one for each core)",
         [&](text value) { chosen.max_workers = parse_positive("--workers", value, most_workers); }},
-       {"timeout", "SECONDS", "The limit for a compile, and for a call until one is verified (120)",
-        [&](text value) { chosen.timeout_seconds = parse_seconds("--timeout", value); }}}};
-  if (!line.parse(own_words(words, line.flags, chosen.suite_flags))) return std::nullopt;
+       timeout_flag("The limit for a compile, and for a call until one is verified",
+                    chosen.timeout_seconds)}};
+  claim_result_file(words);
+  const auto passed = line.parse(words);
+  if (!passed) return std::nullopt;
+  chosen.suite_flags = *passed;
   refuse_flags_without_effect(chosen);
   if (chosen.suite.empty()) {
     if (chosen.suite_flags.empty() && !chosen.fits_device) {

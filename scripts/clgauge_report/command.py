@@ -16,7 +16,7 @@ from .result_files import BadFile, read_runs
 from .rows import grouped
 
 PROGRAM = "clgauge-report"
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 

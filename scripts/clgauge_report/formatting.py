@@ -7,8 +7,9 @@ NO_BYTES = "no bytes"  # In place of a data path, for the operations that move n
 PATH_TITLES = {
     "device": "Device memory",
     "link": "Between host and device",
+    "local": "Local memory",
     "host": "Host memory",
-    NO_BYTES: "Operations that move no bytes",
+    NO_BYTES: "Without a rate",
 }
 REFERENCE_WORDS = {
     "host": "code on the host",

@@ -35,14 +35,12 @@ class Panel:
         self.settings = axes_text(first.parameters | first.mode)
         shown = first.parameters
         self.is_abridged = False
-        if all(row.run.omitted_from_titles for row in rows):
-            omitted = first.run.omitted_from_titles
-            shown = {axis: value for axis, value in shown.items() if omitted.get(axis) != value}
-        elif len(axes_text(shown)) > MAX_CAPTION_LENGTH:
+        if len(axes_text(shown)) > MAX_CAPTION_LENGTH:
             shown = {axis: value for axis, value in shown.items() if axis in varying_parameters}
             self.is_abridged = shown != first.parameters
         self.caption = axes_text(shown | first.mode)
         self.title = joined(self.operation, self.type, self.caption)
+        self.has_one_size = all(row.shape == first.shape for row in rows)
         shapes = [row.shape for row in rows]
         shape_axes = dict.fromkeys(axis for shape in shapes for axis in shape)
         self.varying_shape_axes = [axis for axis in shape_axes if axis in varying(shapes)]
@@ -112,9 +110,14 @@ class Results:
         self.operations = {name: panels_of(by_operation[name]) for name in sorted(by_operation)}
         best = (best_comparison(run, panels) for panels in self.operations.values() for run in runs)
         comparisons = list(filter(None, best))
+        contested = [each for each in comparisons if each.others]
+        self.rivals = {
+            row.implementation for each in contested for row in (each.best, *each.others)
+        }
         self.best_with_flops = [each.best for each in comparisons if each.best.flops]
         by_path = grouped(
-            comparisons, lambda each: each.best.data_path if each.best.bytes else NO_BYTES
+            (each for each in comparisons if not each.best.is_about_arithmetic),
+            lambda each: each.best.data_path if each.best.bytes else NO_BYTES,
         )
         paths = sorted(by_path, key=lambda path: (path == NO_BYTES, path == "host", path))
         self.overviews = [Overview(path, by_path[path]) for path in paths]

@@ -31,6 +31,7 @@ class Plot:
     name: str
     description: str
     svg: str
+    says_more_than_table: bool = True  # The page leaves out the others.
 
 
 @dataclass
@@ -71,7 +72,7 @@ def sweep_axis(rows: Sequence[Row], axis: str) -> XAxis:
     values = sorted({value_of(row) for row in rows}, key=natural_order)
     ticks = [(float(index), shortened(value, 15)) for index, value in enumerate(values)]
     size = rows[0].size_text() + (" elements" if rows[0].type else "")
-    title = rows[0].run.axis_titles.get(axis, axis) + (f", at {size}" if size else "")
+    title = ("work-group size" if axis == "wg" else axis) + (f", at {size}" if size else "")
     scale = Scale(0, len(values) - 1, ticks)
     return XAxis(axis, title, scale, lambda row: values.index(value_of(row)))
 
@@ -147,11 +148,10 @@ def plots_of(panel: Panel, looks: dict[str, Look]) -> Iterator[Plot]:
     if not rows:
         return
     metrics = [TIME]
-    is_bound_by_arithmetic = any(row.bound_by == "arithmetic" for row in rows)
-    if any(row.bytes for row in rows) and not is_bound_by_arithmetic:
-        metrics.insert(0, BANDWIDTH)
-    elif any(row.flops for row in rows):
+    if any(row.is_about_arithmetic for row in rows):
         metrics.insert(0, FLOPS)
+    elif any(row.bytes for row in rows):
+        metrics.insert(0, BANDWIDTH)
     views = [(panel.rows, size_axis(panel), metric) for metric in metrics]
     for axis in panel.swept_axes:
         swept = {row.implementation for row in rows if axis in row.tuning}
@@ -165,10 +165,11 @@ def plots_of(panel: Panel, looks: dict[str, Look]) -> Iterator[Plot]:
             f"{panel.title} {metric.name}{'' if x_axis.name == 'size' else ' by ' + x_axis.name}",
             f"{problem}: {metric.name} against {x_axis.title}",
             LinePlot(shown, x_axis, metric).svg(panel.title, looks),
+            shown is not panel.rows or not panel.has_one_size,
         )
     if points := rows_on_roofline(rows):
         svg = panel_roofline(points, panel.title, looks)
-        yield Plot(f"{panel.title} roofline", f"{problem}: roofline", svg)
+        yield Plot(f"{panel.title} roofline", f"{problem}: roofline", svg, len(points) > 1)
 
 
 def run_rooflines(results: Results) -> Iterator[Plot]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .formatting import printable
 from .rows import Kernel, Row, Run, grouped
-from .upgrade import upgrade_entries, upgrade_run
+from .upgrade import upgrade_entries
 
 SCHEMA = 1
 MAX_FILE_MIB = 256
@@ -113,7 +113,10 @@ def read_row(run: Run, name: str, entries: list[Json]) -> Row:
     mode = {key: parameters.pop(key, run.fact(key)) for key in DEFAULT_MODE}
     mode = {key: value for key, value in mode.items() if value not in ("", DEFAULT_MODE[key])}
     names = printable(first["operation"]), printable(first["implementation"])
-    row = Row(run, name, *names, element_type, shape, parameters, mode, texts_in(first, "tuning"))
+    tuning = texts_in(first, "tuning")
+    if first.get("reference_kind") == "recording":  # A work-group size of 0 means none.
+        tuning = {axis: value for axis, value in tuning.items() if value != "0"}
+    row = Row(run, name, *names, element_type, shape, parameters, mode, tuning)
     row.reference_kind = printable(first.get("reference_kind", ""))
     # In a file of 0.1.0, a counter may have this name.
     if isinstance(first.get("kernel_info"), list):
@@ -181,19 +184,19 @@ def open_run(path: str, index: int) -> tuple[Run, list[Json]]:
     read_peaks(run)
     for item in objects_in(run.context, "left_out"):
         run.left_out.append((printable(item.get("name", "")), printable(item.get("reason", ""))))
+    if any(reason == "the run was interrupted" for _, reason in run.left_out):
+        run.context["interrupted"] = True  # 0.1.0 has no such key.
     if not (entries := objects_in(document, "benchmarks")):
         raise ValueError("it holds no rows")
     return run, entries
 
 
-def read_rows(run: Run, entries: list[Json], is_old: bool) -> None:
+def read_rows(run: Run, entries: list[Json]) -> None:
     for name, own_entries in grouped(entries, row_name_of).items():
         try:
             run.rows.append(read_row(run, name, own_entries))
         except ValueError as error:
             raise ValueError(f"row '{name[:200]}': {error}") from error
-    if is_old:
-        upgrade_run(run)
 
 
 def label_runs(runs: Sequence[Run]) -> None:
@@ -212,11 +215,10 @@ def read_runs(paths: Sequence[str]) -> list[Run]:
         with reading(path):
             run, entries = open_run(path, len(files))
         files[run] = entries
-    old = [run for run, entries in files.items() if "parameters" not in entries[0]]
     upgrade_entries([(row_name_of(entry), entry) for run in files for entry in files[run]])
     for run, entries in files.items():
         with reading(run.path):
-            read_rows(run, entries, run in old)
+            read_rows(run, entries)
     if len(files) > 1:
         label_runs(list(files))
     return list(files)

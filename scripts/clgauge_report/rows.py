@@ -27,9 +27,6 @@ class Run:
     launch_seconds: float = 0
     probe_error: str = ""
     label: str = ""  # What tells it from the other runs; empty if there are none.
-    # Only upgrade.py sets these: how 0.1.0's report titled axes, and the values that it left out.
-    axis_titles: dict[str, str] = field(default_factory=dict)
-    omitted_from_titles: dict[str, str] = field(default_factory=dict)
 
     def fact(self, key: str) -> str:
         return printable(self.context.get(key, ""))
@@ -105,6 +102,11 @@ class Row:
     def bandwidth_text(self) -> str:
         star = "*" if self.may_fit_in_cache else ""
         return f"{figure(self.bandwidth / 1e9)} GB/s{star}" if self.bytes else ""
+
+    @property
+    def is_about_arithmetic(self) -> bool:
+        """Whether GFLOP/s says more about it than GB/s."""
+        return bool(self.flops) and (not self.bytes or self.bound_by == "arithmetic")
 
     def percent_of_limit(self) -> str:
         return "" if self.share_of_limit is None else percent(self.share_of_limit)

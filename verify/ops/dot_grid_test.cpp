@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/sweep.hpp"
+#include "engine/rows/sweep.hpp"
 #include "suite/device_tests.hpp"
 
 namespace clgauge::verify {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "engine/sweep.hpp"
+#include "engine/rows/sweep.hpp"
 #include "ops/dot/dot.hpp"
 #include "suite/device_tests.hpp"
 
@@ -133,8 +133,8 @@ void add_meanings(const options& options, std::vector<device_test>& tests) {
   add("dot_meaning", "a_negative_increment_walks_backwards", "",
       {{"dot", 3, gives<float, false>({1, 2, 3}, {10, 100, 1000}, 1230), {{"incx", {"-1"}}}}});
   add("dot_meaning", "every_call_gives_the_same_bits", "tuned",
-      {{"dot", std::min(1000003UL, options.max_size), [&options](runner&, const row& row) {
-          expect_the_same_bits(row, std::max(50, options.calls));
+      {{"dot", std::min(1000003UL, options.suite.max_size), [&options](runner&, const row& row) {
+          expect_the_same_bits(row, std::max(50, options.suite.calls));
         }}});
 
   const auto add_mistake = [&](const char* name, const std::vector<dot_cases>& groups) {
@@ -155,7 +155,7 @@ void add_meanings(const options& options, std::vector<device_test>& tests) {
     short_sums.push_back({"dot", n, in_dot([](operands& given) { given.n = 0; })});
   }
   add_mistake("always_zero", short_sums);
-  add_mistake("one_element_of_64m_dropped", {{"dot", std::min(1UL << 26, options.max_size),
+  add_mistake("one_element_of_64m_dropped", {{"dot", std::min(1UL << 26, options.suite.max_size),
                                               in_dot([](operands& given) { --given.n; })}});
   add_mistake("result_in_the_wrong_place",
               {{"dot",

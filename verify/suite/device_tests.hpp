@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/runner.hpp"
+#include "engine/checks/runner.hpp"
 #include "suite/options.hpp"
 
 namespace clgauge::verify {

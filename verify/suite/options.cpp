@@ -6,7 +6,6 @@
 
 #include "cases/load.hpp"
 #include "clgauge/detail/registry.hpp"
-#include "support/quantities.hpp"
 
 namespace clgauge::verify {
 namespace {
@@ -26,28 +25,15 @@ Exit status: 0 no test failed; 1 a test failed; 2 it could not run, or verified 
 
 std::optional<options> parse_options(const std::string& program,
                                      const std::vector<std::string>& words) {
-  using text = const std::string&;
   options chosen;
   chosen.program = program;
   const std::string name = std::filesystem::path(program).filename();
-  std::vector<flag> own = cases::load(words, chosen.suite);
-  own.insert(own.end(),
-             {{"strict", "", "Fail on third parties' known defects, and on cases that lack memory",
-               [&](text) { chosen.is_strict = true; }},
-              {"calls", "COUNT", "Checked calls in each case (3)",
-               [&](text value) {
-                 chosen.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
-               }},
-              {"max_size", "COUNT", "Leave out the built-in sizes above this, for slow devices",
-               [&](text value) {
-                 chosen.max_size =
-                     static_cast<std::size_t>(parse_positive("--max_size", value, max_count));
-               }}});
+  cases::load(words, chosen.suite);
   const row example = example_row();
   const command_line line{name, "Checks OpenCL operations against the standard library.",
                           fmt::format(fmt::runtime(examples), name, example.operation->name,
                                       example.implementation->name),
-                          "--gtest_", chosen.suite.flags(own)};
+                          "--gtest_", chosen.suite.flags(suite_kind::verify)};
   const auto library_flags = line.parse(words);
   if (!library_flags) return std::nullopt;
   cases::check_expressions(chosen.suite);

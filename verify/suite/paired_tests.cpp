@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/sweep.hpp"
-#include "engine/test_rows.hpp"
+#include "engine/rows/sweep.hpp"
+#include "engine/rows/test_rows.hpp"
 #include "suite/device_tests.hpp"
 
 namespace clgauge::verify {
@@ -17,7 +17,7 @@ std::string as_test_name(std::string name) {
 
 std::vector<test_case> cases_for(const row& start, const options& options) {
   std::vector<test_case> cases;
-  for (const test_row& each : test_rows_for(start, options.suite, options.max_size)) {
+  for (const test_row& each : test_rows_for(start, options.suite, options.suite.max_size)) {
     cases.push_back({each.row, {}, each.checks_unseen_inputs, each.is_candidate});
   }
   return cases;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/suite_options.hpp"
+#include "engine/rows/suite_options.hpp"
 #include "support/files.hpp"
 
 namespace clgauge::verify {

@@ -112,16 +112,18 @@ std::string supervised_tests::excuse_for(const std::string& row_name, const case
     excused_rows_.push_back(row_name + name_suffix);
     return "known failure: " + *reason;
   }
-  if (result.known_defect.empty() || options_.is_strict) return "";
+  if (result.known_defect.empty() || options_.suite.is_strict) return "";
   return "known defect: " + result.known_defect;
 }
 
 std::string supervised_tests::reproducing_command(const std::string& gtest_name,
                                                   const std::string& flags) const {
-  return fmt::format(
-      "{} --gtest_filter={} {}{}{}{}", shell_quote(options_.program), shell_quote(gtest_name),
-      flags, options_.suite.flags_to_reproduce(), options_.is_strict ? " --strict" : "",
-      options_.calls == options().calls ? "" : fmt::format(" --calls={}", options_.calls));
+  return fmt::format("{} --gtest_filter={} {}{}{}{}", shell_quote(options_.program),
+                     shell_quote(gtest_name), flags, options_.suite.flags_to_reproduce(),
+                     options_.suite.is_strict ? " --strict" : "",
+                     options_.suite.calls == options().suite.calls
+                         ? ""
+                         : fmt::format(" --calls={}", options_.suite.calls));
 }
 
 void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name) {
@@ -171,7 +173,7 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
                 last_verified.c_str());
   }
   has_verified_a_case_ = has_verified_a_case_ || verified > 0;
-  if (!dropped.empty() && options_.is_strict) {
+  if (!dropped.empty() && options_.suite.is_strict) {
     why_incomplete_ = "cases were left out for lack of memory, which --strict does not allow";
   }
   // A kernel that writes where it should not may have damaged the worker.

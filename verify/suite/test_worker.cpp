@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "clgauge/opencl_errors.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/feasibility.hpp"
-#include "engine/skipped_checks.hpp"
+#include "engine/checks/skipped_checks.hpp"
+#include "engine/device/device_choice.hpp"
+#include "engine/rows/feasibility.hpp"
 #include "suite/device_tests.hpp"
 #include "support/errors.hpp"
 
@@ -93,9 +93,9 @@ class test_service : public worker::service {
     }
     const feasibility fit = feasibility_of(row, *declare(row), room_, each.checks_unseen_inputs);
     if (!fit.why_not.empty()) return {model::status::left_out, fit.why_not, "", fit.lacks_memory};
-    each.check
-        ? each.check(*runner_, row)
-        : runner_->verify(row, options_.calls, worker::report_progress, each.checks_unseen_inputs);
+    each.check ? each.check(*runner_, row)
+               : runner_->verify(row, options_.suite.calls, worker::report_progress,
+                                 each.checks_unseen_inputs);
     return {};
   } catch (const std::exception& error) {
     if (each.is_candidate && is_refused_configuration(error) &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cases/reading/parts.hpp"
+#include "engine/rows/suite_options.hpp"
 #include "model/json.hpp"
 #include "support/quantities.hpp"
 
@@ -175,15 +176,6 @@ void expect_use_of(const entry& tuned, const scope& names, const description& re
 }
 
 }  // namespace
-
-bool is_suite_flag(const std::string& name) {
-  constexpr std::array flags{
-      "cache", "calls",      "case",           "device",     "dump",  "help",
-      "input", "kernel_dir", "known_failures", "max_size",   "once",  "seed",
-      "sizes", "strict",     "summary",        "timeout",    "timer", "types",
-      "v",     "version",    "worker",         "tuning_file"};
-  return std::ranges::count(flags, name) > 0;
-}
 
 bool description::depends_on_tuning(const formula& value) const {
   return std::ranges::any_of(value.names(), [&](const std::string& used) {

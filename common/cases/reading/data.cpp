@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cases/reading/parts.hpp"
-#include "engine/images.hpp"
+#include "engine/data/images.hpp"
 
 namespace clgauge::cases {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "cases/reading/parts.hpp"
-#include "engine/source_units.hpp"
+#include "engine/kernels/source_units.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::cases {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "engine/struct_layout.hpp"
+#include "engine/data/struct_layout.hpp"
 #include "support/text.hpp"
 
 // NOLINTBEGIN(misc-no-recursion): definitions and structs nest, as deep as the file does.

@@ -21,7 +21,7 @@ struct array_options {
   bool on_host = false;  ///< The host's end of a transfer.
 
   /// Makes it an image on the device, whose pixels are its elements. It replaces `size`.
-  std::optional<image_layout> image = no_image;
+  std::optional<image_layout> image = std::nullopt;
 };
 
 /// What an implementation uses: the very memory that is timed and then checked.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 
 namespace clgauge {
 
@@ -22,8 +21,5 @@ struct image_layout {
 
   std::size_t pixels() const { return width * height * std::max<std::size_t>(depth, 1); }
 };
-
-/// For default values. With `{}` in a template, GCC 12 calls a constructor that it never emits.
-inline constexpr std::optional<image_layout> no_image;
 
 }  // namespace clgauge

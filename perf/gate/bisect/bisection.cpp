@@ -6,9 +6,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
 
+#include "comparison/blame.hpp"
 #include "gate/bisect/checkout.hpp"
-#include "gate/data/printable.hpp"
 #include "gate/live/live_run.hpp"
+#include "model/printable.hpp"
 #include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 
@@ -96,6 +97,8 @@ class bisection {
     live_run run(live, rules_);
     run.measure();
     if (worker::interrupt_signal() != 0) throw worker::interrupted();
+    if (const auto& cause = run.why_unfinished())
+      throw comparison::environment_error(cause->quoted);
     judgement result = run.verdicts();
     if (commit != bad_) return result;
     for (const judged_row& row : result.rows) {
@@ -132,6 +135,8 @@ class bisection {
       // A skip may leave the answer open, so a spell of noise gets a second chance.
       const auto is_open = [](const judged_row& row) { return row.kind == verdict::inconclusive; };
       if (!result.rows.empty() && is_open(result.rows.front())) result = measure(commit);
+    } catch (const comparison::environment_error&) {
+      throw;
     } catch (const usage_error& error) {
       tell(error.what());
       return "skip";

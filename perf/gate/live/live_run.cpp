@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "gate/data/printable.hpp"
+#include "comparison/blame.hpp"
 #include "gate/verdicts/comparability.hpp"
 #include "gate/verdicts/other_work.hpp"
 #include "host/host_context.hpp"
+#include "model/printable.hpp"
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
 #include "worker/interrupt.hpp"
@@ -16,15 +17,12 @@
 namespace clgauge::gate {
 namespace {
 
-/// A baseline that fails only now and then still shows whether the candidate is slower. So a row
-/// counts as repaired, or as new, only once the baseline has failed to run it this many times.
-constexpr int max_failed_attempts = 3;
-
 side listed_side(const live_options& options, std::size_t index, const worker::hello& hello) {
   side listed;
   listed.source = options.typed_commands.at(index);
   listed.set_context(hello.context);
-  for (const model::row& row : hello.rows) listed.rows[row.name + name_suffix].row = row;
+  for (const model::row_description& row : hello.rows)
+    listed.rows[row.name + name_suffix].row = row;
   for (const auto& [name, reason] : hello.left_out) listed.leave_out(name, reason);
   return listed;
 }
@@ -45,7 +43,7 @@ both_sides chosen_rows(const live_options& options, const worker_pair& workers) 
 std::vector<std::string> names_in(const worker::hello& hello) {
   std::vector<std::string> names;
   names.reserve(hello.rows.size() + hello.left_out.size());
-  for (const model::row& row : hello.rows) names.push_back(row.name + name_suffix);
+  for (const model::row_description& row : hello.rows) names.push_back(row.name + name_suffix);
   for (const auto& row : hello.left_out) names.push_back(row.name + name_suffix);
   return names;
 }
@@ -69,23 +67,26 @@ live_run::live_run(const live_options& options, const rules& rules)
 void live_run::measure(const std::function<void(bool)>& on_progress) {
   try {
     for (int number = 1;; ++number) {
-      const std::vector<open_row> rows = plan_.next_pair(open_rows(), elapsed_.seconds());
+      const std::vector<open_row> rows = plan_.next_pair(open_rows(), elapsed());
       if (rows.empty()) break;
       // The first pair replaces the guesses by the rows' real costs.
-      if (number == 1 || (number == 2 && elapsed_.seconds() > 20)) {
+      if (number == 1 || (number == 2 && elapsed() > 20)) {
         worker::show_progress("");
-        print_error("perf_gate", plan_.forecast(rows, elapsed_.seconds()));
+        print_error("perf_gate", plan_.forecast(rows, elapsed()));
       }
       measure_with_one_pair(rows, number, on_progress);
       // Asking may launch a kernel, so it waits until these workers have timed their last row.
       if (number == 1) workers_.note_skipped_checks(sides_);
       workers_.stop();
     }
-    has_finished_ = true;
+    why_unfinished_.reset();
+  } catch (const comparison::environment_error& error) {
+    why_unfinished_ = remark{"the run was cut short", error.what()};
   } catch (const worker::interrupted&) {
     // The verdicts hold wherever the run stops, so the finished pairs are still worth a report.
-    workers_.stop();
+    why_unfinished_ = remark{model::interrupted_reason};
   }
+  workers_.stop();
   worker::show_progress("");
 }
 
@@ -98,8 +99,9 @@ row_pair live_run::sides_to_run(const std::string& name) {
   };
   const int failures = progress_[name].failed_attempts;
   // A row that the suite left out from the start was never attempted, and would not run now either.
-  const bool is_baseline_worth_trying = baseline != nullptr && failures < max_failed_attempts &&
-                                        (failures > 0 || !baseline->is_left_out());
+  const bool is_baseline_worth_trying =
+      baseline != nullptr && failures < failures_to_give_up(comparison::part::baseline, false) &&
+      (failures > 0 || !baseline->is_left_out());
   if (candidate->status != model::status::verified) {
     // Whether the row fails or is left out on the baseline too is part of the answer. A bisection
     // drops a row that does, so one failure of the baseline must not settle that.
@@ -142,19 +144,19 @@ std::vector<open_row> live_run::open_rows() {
 
 void live_run::measure_with_one_pair(const std::vector<open_row>& rows, int number,
                                      const std::function<void(bool)>& on_progress) {
-  const double max_seconds = plan_.max_round_seconds(rows, elapsed_.seconds());
+  const double max_seconds = plan_.max_round_seconds(rows, elapsed());
   for (const open_row& row : rows) {
-    if (!plan_.has_time_for(row, elapsed_.seconds())) continue;
-    worker::show_progress(fmt::format("{:.0f} of {:g} s, pair {}, {} undecided: {}",
-                                      elapsed_.seconds(), plan_.limit_seconds(), number,
-                                      rows.size(), printable(short_name(row.name))));
+    if (!plan_.has_time_for(row, elapsed())) continue;
+    worker::show_progress(fmt::format("{:.0f} of {:g} s, pair {}, {} undecided: {}", elapsed(),
+                                      plan_.limit_seconds(), number, rows.size(),
+                                      printable(short_name(row.name))));
     const round_limits limits{threshold_for(row.name, rules_), max_seconds};
-    const stopwatch cost;
+    const double start = wall_seconds();
     row_progress& progress = progress_[row.name];
     const row_pair running = sides_to_run(row.name);
     const bool has_succeeded = workers_.measure(running, limits);
     if (!has_succeeded && running[baseline_index] != nullptr) ++progress.failed_attempts;
-    progress.last_seconds = cost.seconds();
+    progress.last_seconds = wall_seconds() - start;
     on_progress(&row == &rows.back());
   }
 }
@@ -165,8 +167,8 @@ judgement live_run::verdicts() const {
   const auto not_run =
       std::ranges::count_if(rows, [](const auto& row) { return !row.second.has_run(); });
   std::vector<remark>& reasons = result.why_incomplete;
-  if (!has_finished_) {
-    reasons.insert(reasons.begin(), {model::interrupted_reason});
+  if (why_unfinished_) {
+    reasons.insert(reasons.begin(), *why_unfinished_);
   } else if (not_run > 0) {
     reasons.insert(reasons.begin(),
                    {fmt::format("time ran out before {} of {} rows had run once; raise "
@@ -187,7 +189,7 @@ json live_run::result_file(std::size_t index) const {
       result.status = model::status::verified;  // Only some of its processes left it out.
     }
     if (row.has_run()) continue;
-    result.status = model::status::left_out;
+    result.status = model::status::not_run;
     result.reason = sides_.candidate.rows.contains(name) ? model::interrupted_reason
                                                          : "the candidate has no such row";
   }
@@ -196,10 +198,10 @@ json live_run::result_file(std::size_t index) const {
   for (const std::string& name : names_in(hello)) {
     if (by_own_name.contains(name)) results.push_back(by_own_name.at(name));
   }
-  json context = perf::host_context();
+  json context = host_context();
   context.update(measured.context);
   context["executable"] = measured.source;
-  if (!has_finished_) context["interrupted"] = true;
+  if (why_unfinished_) context["interrupted"] = true;
   return model::result_file(context, results);
 }
 

@@ -7,6 +7,7 @@
 #include "gate/live/time_plan.hpp"
 #include "gate/live/worker_pair.hpp"
 #include "gate/verdicts/judge.hpp"
+#include "model/result_file.hpp"
 
 namespace clgauge::gate {
 
@@ -17,12 +18,16 @@ class live_run {
   /// sides cannot be compared.
   live_run(const live_options& options, const rules& rules);
 
-  /// Spends pairs on the undecided rows until none is left, time is up or a signal arrives. Calls
-  /// `on_progress` after each measurement, and says whether that was the last of its pair.
+  /// Spends pairs on the undecided rows until none is left, time is up, a signal arrives or no
+  /// worker starts. Calls `on_progress` after each measurement, and says whether that was the last
+  /// of its pair.
   void measure(const std::function<void(bool ends_pair)>& on_progress = [](bool) {});
 
   /// The verdicts so far.
   judgement verdicts() const;
+
+  /// Empty once `measure` has ended by itself.
+  const std::optional<remark>& why_unfinished() const { return why_unfinished_; }
 
   const both_sides& sides() const { return sides_; }
 
@@ -40,13 +45,15 @@ class live_run {
   void measure_with_one_pair(const std::vector<open_row>& rows, int number,
                              const std::function<void(bool)>& on_progress);
 
-  stopwatch elapsed_;
+  double elapsed() const { return wall_seconds() - start_; }
+
+  double start_ = wall_seconds();
   const rules& rules_;
   worker_pair workers_;
   both_sides sides_;
   time_plan plan_;
   std::map<std::string, row_progress> progress_;
-  bool has_finished_ = false;
+  std::optional<remark> why_unfinished_ = remark{model::interrupted_reason};
 };
 
 }  // namespace clgauge::gate

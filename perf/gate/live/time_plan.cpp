@@ -8,17 +8,10 @@
 namespace clgauge::gate {
 namespace {
 
-/// No row gets a verdict from fewer.
-constexpr std::size_t screening_pairs = 2;
+using namespace stopping_rule;
 
 /// What an unchanged row takes on a quiet machine, on average.
 constexpr double typical_pairs = 3.5;
-
-/// About what it takes to confirm a slowdown.
-constexpr double confirming_pairs = 8;
-
-/// Ends a soft time limit for a row that no number of pairs would settle.
-constexpr std::size_t max_pairs_past_limit = 100;
 
 std::string rough_time(double seconds) {
   return seconds < 300 ? fmt::format("{:.0f} s", std::ceil(seconds))
@@ -37,10 +30,12 @@ double seconds_to_reach(const std::vector<open_row>& rows, double pairs) {
 }  // namespace
 
 // The rounds and the process's start, and the host's work of making and checking the data.
-double guess_seconds(const model::row& row) { return 0.08 + row.bytes / 0.5e9; }
+double guess_seconds(const model::row_description& row) { return 0.08 + row.bytes / 0.5e9; }
 
 time_plan::time_plan(std::optional<time_limit> limit, std::size_t rows)
-    : limit_(limit.value_or(time_limit{std::max(60.0, static_cast<double>(rows)), true})) {}
+    : limit_(limit.value_or(time_limit{
+          std::max(least_default_seconds, default_seconds_per_row * static_cast<double>(rows)),
+          true})) {}
 
 bool time_plan::has_time_for(const open_row& row, double elapsed) const {
   // A guess is no reason to give up on a row.
@@ -67,8 +62,7 @@ double time_plan::max_round_seconds(const std::vector<open_row>& rows, double el
     owed += static_cast<double>(screening_pairs - std::min(row.pairs, screening_pairs));
   }
   if (limit_.is_soft || owed == 0) return std::numeric_limits<double>::infinity();
-  // The rest is for setting up, checking, and confirming suspects.
-  return (limit_.seconds - elapsed) / owed / 4;
+  return screening_share * (limit_.seconds - elapsed) / owed;
 }
 
 std::string time_plan::forecast(const std::vector<open_row>& rows, double elapsed) const {

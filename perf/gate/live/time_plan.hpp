@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,15 +8,6 @@
 #include "gate/verdicts/verdict.hpp"
 
 namespace clgauge::gate {
-
-class stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(clock::now() - start_).count(); }
-
- private:
-  using clock = std::chrono::steady_clock;
-  clock::time_point start_ = clock::now();
-};
 
 /// A row that wants another pair.
 struct open_row {
@@ -28,7 +18,7 @@ struct open_row {
 };
 
 /// What a row's first pair may take, going by its size.
-double guess_seconds(const model::row& row);
+double guess_seconds(const model::row_description& row);
 
 /// Decides which rows get the time that is left. `elapsed` is in seconds since the run began.
 class time_plan {

@@ -5,18 +5,10 @@
 #include <algorithm>
 #include <future>
 
-#include "gate/live/time_plan.hpp"
-#include "support/errors.hpp"
+#include "comparison/blame.hpp"
 
 namespace clgauge::gate {
 namespace {
-
-// More rounds cannot remove what belongs to the process; that takes further pairs.
-constexpr std::size_t max_rounds = 100;
-constexpr double usual_round_seconds = 0.4;
-
-/// The dearer a row is to set up, the more a further pair would cost, and so the more rounds pay.
-constexpr double round_time_per_set_up_time = 0.7;
 
 worker::supervisor start_suite(const live_options& options, std::size_t index) try {
   worker::supervisor suite(options.commands.at(index), options.timeout_seconds);
@@ -34,27 +26,31 @@ bool fits_twice(const row_pair& rows) {
       rows, [](const row_result* row) { return row == nullptr || row->row.memory_share <= 0.5; });
 }
 
-/// Runs one side's `action`, unless it takes no part. An error becomes the row's status.
-bool succeeds(row_result* row, const std::function<void()>& action) try {
-  if (row != nullptr) action();
-  return true;
-} catch (const model::row_error& error) {
-  row->status = error.status;
-  row->reason = error.what();
-  return false;
+void note_failure(const row_pair& rows, const comparison::subject_failure& failure) {
+  rows[failure.subject]->end_with(failure.cause);
+  if (failure.subject != candidate_index || !comparison::may_be_chance(failure.cause)) return;
+  rows[candidate_index]->doubts.push_back(
+      {"a busy machine or a lack of memory can cause this too"});
 }
 
-/// For untimed steps, which may overlap.
-bool both_at_once(const row_pair& rows, std::array<std::size_t, 2> order,
-                  const std::function<void(std::size_t)>& step) {
-  const auto start = [&](std::size_t index) {
-    return std::async(std::launch::async,
-                      [&, index] { return succeeds(rows[index], [&] { step(index); }); });
-  };
-  auto first = start(order[0]);
-  auto second = start(order[1]);
-  const bool has_first_succeeded = first.get();
-  return second.get() && has_first_succeeded;
+/// For untimed steps, which may overlap. Returns whether all have succeeded.
+bool all_at_once(const row_pair& rows, const std::vector<std::size_t>& sides,
+                 const std::function<void(std::size_t)>& step) {
+  std::vector<std::future<void>> steps;
+  steps.reserve(sides.size());
+  for (const std::size_t at : sides) {
+    steps.push_back(std::async(std::launch::async, comparison::step_of, at, [&, at] { step(at); }));
+  }
+  bool have_succeeded = true;
+  for (std::future<void>& each : steps) {
+    try {
+      each.get();
+    } catch (const comparison::subject_failure& failure) {
+      note_failure(rows, failure);
+      have_succeeded = false;
+    }
+  }
+  return have_succeeded;
 }
 
 }  // namespace
@@ -69,7 +65,7 @@ bool worker_pair::measure(const row_pair& rows, const round_limits& limits) {
     stop();  // The other side may still have the row open.
     return false;
   }
-  const pair_summary summary = summarize_rounds(rounds);
+  const auto summary = comparison::summarize_rounds(rounds);
   for (const std::size_t index : {baseline_index, candidate_index}) {
     if (rows[index] != nullptr) rows[index]->add_sample(summary.samples[index], summary.error);
   }
@@ -77,48 +73,46 @@ bool worker_pair::measure(const row_pair& rows, const round_limits& limits) {
 }
 
 std::vector<burst_round> worker_pair::run_side_by_side(const row_pair& rows,
-                                                       const round_limits& limits) {
-  const stopwatch set_up;
-  const auto order = random_order();
+                                                       round_limits limits) try {
+  const double start = wall_seconds();
+  const std::vector<std::size_t> sides = shuffled_sides(rows);
   // PR_SET_PDEATHSIG kills a worker when the thread that started it ends, so start both from this
   // thread, which outlives them.
-  for (const std::size_t at : order) {
-    if (!succeeds(rows[at], [&] { suites_[at].launch_worker(); })) return {};
+  for (const std::size_t at : sides) suites_[at].launch_worker();
+  using comparison::part;
+  for (const std::size_t at : sides) {
+    await_start(suites_[at], at == baseline_index ? part::baseline : part::candidate);
   }
   const auto open = [&](std::size_t at) { suites_[at].open(rows[at]->row).describe(*rows[at]); };
-  if (!both_at_once(rows, order, open)) return {};
+  if (!all_at_once(rows, sides, open)) return {};
 
-  const double seconds =
-      std::min(limits.max_seconds,
-               std::max(usual_round_seconds, round_time_per_set_up_time * set_up.seconds()));
-  const stopwatch timing;
-  std::vector<burst_round> rounds;
-  do {
-    burst_round& round = rounds.emplace_back();
-    // In the same order each round, so that every burst follows one of the other side.
-    for (const std::size_t at : order) {
-      const auto time = [&] {
-        round[at] = suites_[at].time(max_burst_calls, burst_seconds);
-        if (rows[1 - at] == nullptr) round[1 - at] = round[at];
-      };
-      if (!succeeds(rows[at], time)) return {};
-    }
-  } while (timing.seconds() < seconds && rounds.size() < max_rounds &&
-           !show_no_difference(rounds, timing.seconds(), limits.threshold));
+  const double opened = wall_seconds();
+  limits.set_up_seconds = opened - start;
+  // A side that runs alone is paired with itself.
+  const auto paired = [&](const std::vector<comparison::round>& rounds) {
+    return comparison::pair_up(rounds, std::ranges::min(sides), std::ranges::max(sides));
+  };
+  const auto rounds = comparison::alternate(
+      sides, [&](std::size_t at, std::size_t) { return comparison::time_burst(suites_[at]); },
+      [&](const auto& so_far) {
+        return rounds_are_enough(paired(so_far), wall_seconds() - opened, limits);
+      });
 
   // The check on unseen inputs costs a second set-up, and one pair's answer holds for the others.
   const auto close = [&](std::size_t at) {
     suites_[at].close(/*checks_unseen_inputs=*/rows[at]->samples.empty());
   };
-  if (!both_at_once(rows, order, close)) return {};
-  return rounds;
+  if (!all_at_once(rows, sides, close)) return {};
+  return paired(rounds);
+} catch (const comparison::subject_failure& failure) {
+  note_failure(rows, failure);
+  return {};
 }
 
 std::vector<burst_round> worker_pair::run_in_turn(const row_pair& rows,
                                                   const round_limits& limits) {
   std::vector<burst_round> rounds;
-  for (const std::size_t at : random_order()) {
-    if (rows[at] == nullptr) continue;
+  for (const std::size_t at : shuffled_sides(rows)) {
     stop();  // A worker keeps the data of its last row.
     row_pair alone{};
     alone[at] = rows[at];
@@ -144,9 +138,11 @@ void worker_pair::stop() {
   other.wait();
 }
 
-std::array<std::size_t, 2> worker_pair::random_order() {
-  const std::size_t first = coin_() % 2;
-  return {first, 1 - first};
+std::vector<std::size_t> worker_pair::shuffled_sides(const row_pair& rows) {
+  std::vector<std::size_t> sides{baseline_index, candidate_index};
+  std::erase_if(sides, [&](std::size_t at) { return rows[at] == nullptr; });
+  std::ranges::shuffle(sides, coin_);
+  return sides;
 }
 
 }  // namespace clgauge::gate

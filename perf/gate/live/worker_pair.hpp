@@ -3,9 +3,9 @@
 #include <array>
 #include <random>
 
+#include "comparison/rounds.hpp"
 #include "gate/data/side.hpp"
 #include "gate/live/live_options.hpp"
-#include "gate/live/rounds.hpp"
 #include "worker/supervisor.hpp"
 
 namespace clgauge::gate {
@@ -13,13 +13,11 @@ namespace clgauge::gate {
 /// A row as each side has it. A side that takes no part is null.
 using row_pair = std::array<row_result*, 2>;
 
-/// When the rounds of one measurement may end.
-struct round_limits {
-  double threshold;    ///< The row's, which says how precise is precise enough.
-  double max_seconds;  ///< What the time limit leaves for them.
-};
+using comparison::burst_round;
+using comparison::round_limits;
 
-/// A worker of each side, alive at the same time. Members may throw `worker::interrupted`.
+/// A worker of each side, alive at the same time. Members may throw `worker::interrupted`
+/// and `comparison::environment_error`.
 class worker_pair {
  public:
   /// Throws usage_error if a side cannot start.
@@ -40,10 +38,11 @@ class worker_pair {
 
  private:
   /// Empty after a failure, as is the next.
-  std::vector<burst_round> run_side_by_side(const row_pair& rows, const round_limits& limits);
+  std::vector<burst_round> run_side_by_side(const row_pair& rows, round_limits limits);
   std::vector<burst_round> run_in_turn(const row_pair& rows, const round_limits& limits);
 
-  std::array<std::size_t, 2> random_order();
+  /// The sides that take part, in a random order.
+  std::vector<std::size_t> shuffled_sides(const row_pair& rows);
 
   std::array<worker::supervisor, 2> suites_;
   std::mt19937 coin_{std::random_device{}()};

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gate/data/printable.hpp"
+#include "model/printable.hpp"
 
 namespace clgauge::gate {
 

@@ -39,7 +39,7 @@ std::string json_report(const judgement& result) {
                 {"baseline", result.baseline_source},
                 {"candidate", result.candidate_source},
                 {"confidence", result.confidence},
-                {"row_confidence", own_confidence},
+                {"row_confidence", stopping_rule::own_confidence},
                 {"notes", json::array()},
                 {"rows", json::array()}};
   for (const remark& note : result.notes) {

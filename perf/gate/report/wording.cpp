@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 
 #include "support/errors.hpp"
@@ -50,7 +52,8 @@ std::string describe(const std::vector<remark>& notes, quoting quote) {
   std::string text;
   for (const auto& [own, quoted] : notes) {
     text += (text.empty() ? "" : "; ") + own;
-    if (!quoted.empty()) text += ": " + quote(quoted);
+    if (!quoted.empty())
+      text += ": " + quote(boost::algorithm::replace_all_copy(quoted, "\n", "; "));
   }
   return text;
 }
@@ -81,7 +84,7 @@ std::vector<std::string> preamble(const judgement& result, quoting quote) {
       "baseline: " + quote(result.baseline_source), "candidate: " + quote(result.candidate_source),
       fmt::format("confidence: {:g}% for all slower and faster rows together, {:g}% for each "
                   "other row",
-                  100 * result.confidence, 100 * own_confidence)};
+                  100 * result.confidence, 100 * stopping_rule::own_confidence)};
   for (const remark& note : result.notes) {
     lines.push_back("note: " + describe(std::vector{note}, quote));
   }

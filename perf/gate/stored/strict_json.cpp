@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "gate/data/printable.hpp"
+#include "model/printable.hpp"
 
 namespace clgauge::gate {
 namespace {

@@ -1,6 +1,6 @@
 #include "gate/stored/tracker_file.hpp"
 
-#include "gate/data/printable.hpp"
+#include "model/printable.hpp"
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
 #include "support/statistics.hpp"

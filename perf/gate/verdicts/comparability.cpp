@@ -72,11 +72,13 @@ void require_comparable(const side& first, const side& second, bool allow_differ
 
 void require_common_row(const both_sides& sides, const rules& rules) {
   if (rules.allow_no_common_rows || count_common_rows(sides) > 0) return;
-  throw usage_error(fmt::format(
-      "the sides have no row in common: {} starts with {}, {} with {}; if that is meant, pass "
-      "--allow_no_common_rows",
-      sides.baseline.source, first_row(sides.baseline), sides.candidate.source,
-      first_row(sides.candidate)));
+  throw usage_error(
+      fmt::format("the sides have no row in common: {} starts with {}, {} with {}; to pair rows of "
+                  "other names, "
+                  "such as two tunings, use --baseline_filter and --candidate_filter; or pass "
+                  "--allow_no_common_rows",
+                  sides.baseline.source, first_row(sides.baseline), sides.candidate.source,
+                  first_row(sides.candidate)));
 }
 
 std::vector<remark> changed_setup(const side& first, const side& second) {

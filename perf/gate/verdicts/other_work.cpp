@@ -97,7 +97,9 @@ std::optional<std::string> other_work(const row_result& earlier, const row_resul
   }
   // Older suites and files list no arrays. A case's bytes follow from its arrays, so they can stand
   // in. Those of a C++ operation may depend on the seed, and its size is in its name anyway.
-  const auto is_case = [](const model::row& row) { return !row.input.empty() && row.type.empty(); };
+  const auto is_case = [](const model::row_description& row) {
+    return !row.input.empty() && row.type.empty();
+  };
   if (!is_case(earlier.row) || !is_case(later.row)) return std::nullopt;
   return other_size("a call moves", earlier.row.bytes, later.row.bytes);
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gate/verdicts/critical_values.hpp"
+#include "comparison/critical_values.hpp"
 #include "gate/verdicts/other_work.hpp"
 #include "support/statistics.hpp"
 
@@ -46,7 +46,8 @@ std::optional<remark> common_slowdown(const judgement& result, double per_thresh
       if (row.change->lower > 0) clear_slowdowns.push_back(row.change->value);
     }
   }
-  if (slowdowns.empty() || !is_clear_majority(1 - own_confidence, slowdowns.size(), compared)) {
+  if (slowdowns.empty() || !comparison::is_clear_majority(1 - stopping_rule::own_confidence,
+                                                          slowdowns.size(), compared)) {
     // Chance gives one row in forty such an interval.
     constexpr std::size_t least_rows = 6;
     constexpr std::size_t one_row_in = 10;

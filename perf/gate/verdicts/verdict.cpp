@@ -43,7 +43,7 @@ verdict classify(const estimate& row, double threshold) {
 }
 
 bool may_have_doubled(const estimate& row, double threshold) {
-  const double doubling = std::max(1.0, threshold);
+  const double doubling = std::max(stopping_rule::doubling, threshold);
   const bool is_ruled_out = row.worst_case < doubling && row.unsettled.upper < doubling;
   return !is_ruled_out;
 }
@@ -56,7 +56,8 @@ need need_for_pairs(const estimate& row, double threshold) {
   }
   if (kind != verdict::same && kind != verdict::not_slower) return need::none;
   // Two pairs of a noisy row often agree by chance, but seldom near zero as well.
-  return (row.processes == 2 ? row.own.lower : greater) < -threshold ? need::wanted : need::none;
+  const bool is_screening = row.processes == stopping_rule::screening_pairs;
+  return (is_screening ? row.own.lower : greater) < -threshold ? need::wanted : need::none;
 }
 
 std::optional<double> smallest_visible_slowdown(const estimate& row, double threshold) {

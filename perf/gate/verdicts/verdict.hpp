@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gate/data/side.hpp"
-#include "gate/verdicts/estimate.hpp"
+#include "gate/verdicts/estimators.hpp"
 #include "gate/verdicts/rules.hpp"
 
 namespace clgauge::gate {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "comparison/blame.hpp"
 #include "record/capture/checks.hpp"
 #include "record/capture/launch_choice.hpp"
 #include "record/capture/no_case.hpp"
@@ -9,21 +10,16 @@
 #include "record/capture/undefined_use.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
-#include "worker/child_process.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 
 namespace clgauge::record {
 namespace {
 
-/// A wrong result or a crash shows that something is wrong with the launch. After any other
-/// failure, such as a kill for lack of memory, the case may still pass elsewhere, or with more
-/// time.
+/// After a failure that may be chance, the case may still pass elsewhere, or with more time.
 void mark_after(const model::row_error& error, case_draft& draft) {
   const std::string message = one_line(error.what());
-  const bool was_killed = dynamic_cast<const worker::killed_error*>(&error) != nullptr;
-  if (error.status == model::status::wrong ||
-      (error.status == model::status::crashed && !was_killed)) {
+  if (error.status != model::status::left_out && !comparison::may_be_chance(error)) {
     draft.fault = (is_mismatch(error) ? "not reproducible: " : "its replay failed: ") + message;
   } else {
     draft.unconfirmed = "its replay failed: " + message;
@@ -135,8 +131,10 @@ bool make_cases(profile& profile, const options& chosen, const recording_folder&
       kernel.why_no_case.clear();
     } else if (!chosen.kernels.empty() && !std::ranges::contains(chosen.kernels, kernel.function)) {
       kernel.why_no_case = "not among --kernels";
+      kernel.is_wanted = false;
     } else if (!is_needed) {
       kernel.why_no_case = fmt::format("not needed for --coverage={:g}%", 100 * chosen.coverage);
+      kernel.is_wanted = false;
     } else if (worker::interrupt_signal() != 0) {
       kernel.why_no_case = "interrupted before its replay";
     } else if (!kernel.snapshots.empty()) {

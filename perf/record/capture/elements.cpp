@@ -8,7 +8,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "engine/images.hpp"
+#include "engine/data/images.hpp"
 #include "record/capture/no_case.hpp"
 #include "support/statistics.hpp"
 

@@ -2,8 +2,8 @@
 
 #include "cases/description.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/kernel_parameters.hpp"
+#include "engine/device/device_choice.hpp"
+#include "engine/kernels/kernel_parameters.hpp"
 #include "support/errors.hpp"
 #include "worker/serve.hpp"
 

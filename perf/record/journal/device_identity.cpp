@@ -1,6 +1,6 @@
 #include "record/journal/device_identity.hpp"
 
-#include "engine/board_name.hpp"
+#include "icd/board_name.hpp"
 #include "record/shared/opencl_info.hpp"
 
 namespace clgauge::record {

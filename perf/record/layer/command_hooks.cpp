@@ -1,12 +1,13 @@
 #include <tuple>
 
-#include "engine/enqueue_functions.hpp"
+#include "icd/enqueue_functions.hpp"
 #include "record/layer/hooks.hpp"
 #include "record/layer/snapshot.hpp"
 
 namespace clgauge::record::layer {
 namespace {
 
+using enqueue_functions::call_with_own_event;
 using icd = cl_icd_dispatch;
 using enqueue_permit = std::shared_lock<std::shared_timed_mutex>;
 
@@ -16,11 +17,6 @@ enqueue_permit permit_to_enqueue(recorder& process) {
   enqueue_permit permit(process.enqueue_lock, std::try_to_lock);
   if (!permit) std::ignore = permit.try_lock_for(recorder::longest_pause);
   return permit;
-}
-
-/// Gives the program the event if it has asked for one. The layer keeps a reference of its own.
-void share_event(cl_event event, cl_event* programs) {
-  if (programs != nullptr) driver.clRetainEvent(*programs = event);
 }
 
 /// `enqueue` calls the driver with the place for an event.
@@ -41,9 +37,8 @@ cl_int launch(const launch_request& request, cl_event* programs_event, auto enqu
   });
   if (!kernel) return enqueue(programs_event);
   cl_event event = nullptr;
-  const cl_int status = enqueue(&event);
+  const cl_int status = call_with_own_event(enqueue, driver.clRetainEvent, event, programs_event);
   if (status != CL_SUCCESS || event == nullptr) return status;
-  share_event(event, programs_event);
   guarded([&](recorder& process) {
     collect_at_exit();
     if (saved) driver.clRetainEvent(event);
@@ -124,12 +119,10 @@ constexpr auto enqueue_other = [](auto... given) {
     permit = permit_to_enqueue(process);
     enqueued_at = process.timeline.enqueue_time();
   });
-  std::tuple arguments(given...);
+  const std::tuple arguments(given...);
   cl_event event = nullptr;
-  cl_event* programs_event = std::exchange(std::get<cl_event*>(arguments), &event);
-  const auto result = std::apply(driver.*Entry, arguments);
+  const auto result = call_with_own_event(driver.*Entry, driver.clRetainEvent, event, given...);
   if (event == nullptr) return result;
-  share_event(event, programs_event);
   guarded([&](recorder& process) {
     collect_at_exit();
     process.timeline.add_command(std::get<0>(arguments), event,

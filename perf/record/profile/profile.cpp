@@ -45,7 +45,8 @@ std::string one_line(const std::string& message) {
   const std::vector<std::string> lines = split(message, '\n');
   const auto error = std::ranges::find_if(lines.begin() + 1, lines.end(),
                                           [](const auto& line) { return line.contains("error"); });
-  return error == lines.end() ? lines.front() : lines.front() + " " + *error;
+  if (error == lines.end()) return lines.front();
+  return lines.front() + (lines.front().ends_with(':') ? " " : "; ") + *error;
 }
 
 std::string describe(const work_size& size) {

@@ -39,6 +39,7 @@ struct kernel_profile {
   std::vector<snapshot_entry> snapshots{};
   std::optional<kept_case> saved{};
   std::string why_no_case{};
+  bool is_wanted = true;  ///< False if the flags ask for no case of it.
 
   bool is_covered() const { return saved && !saved->is_marked(); }
 };

@@ -10,9 +10,10 @@ namespace clgauge::record {
 namespace {
 
 constexpr std::size_t most_kernel_lines = 25;
+constexpr std::size_t most_lines_for_one_reason = 3;
 
 std::size_t name_width(const profile& profile) {
-  std::size_t width = std::string_view("Transfer").size();
+  std::size_t width = std::string_view("999 kernels").size();
   for (const kernel_profile& kernel : profile.kernels) width = std::max(width, kernel.name.size());
   return width;
 }
@@ -94,10 +95,15 @@ std::string cases_table(const profile& profile) {
   std::vector<std::string> passed;
   std::vector<std::string> marked;
   std::vector<std::string> missing;
+  std::map<std::string, std::vector<double>> shares_by_reason;
+  for (const kernel_profile& kernel : profile.kernels) {
+    if (!kernel.is_wanted) shares_by_reason[kernel.why_no_case].push_back(profile.share_of(kernel));
+  }
   for (const kernel_profile& kernel : profile.kernels) {
     const std::string share = percent(profile.share_of(kernel));
     const std::optional<kept_case>& saved = kernel.saved;
     if (!saved) {
+      if (shares_by_reason[kernel.why_no_case].size() > most_lines_for_one_reason) continue;
       missing.push_back(reason_line(kernel.name, share, kernel.why_no_case));
     } else if (!saved->fault.empty()) {
       marked.push_back(reason_line(kernel.name, share, "fault: " + saved->fault));
@@ -107,6 +113,12 @@ std::string cases_table(const profile& profile) {
       passed.push_back(case_line(kernel.name, share, format_seconds(saved->recorded_seconds),
                                  format_seconds(saved->replayed_seconds), saved->check));
     }
+  }
+  for (const auto& [reason, shares] : shares_by_reason) {
+    if (shares.size() <= most_lines_for_one_reason) continue;
+    missing.push_back(reason_line(counted(shares.size(), "kernel"),
+                                  percent(std::ranges::fold_left(shares, 0.0, std::plus())),
+                                  reason));
   }
   const auto section = [](const std::string& heading, const std::vector<std::string>& lines) {
     return lines.empty() ? "" : fmt::format("{}{}\n", heading, fmt::join(lines, ""));

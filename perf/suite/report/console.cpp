@@ -33,21 +33,21 @@ std::string peaks_line(const model::peaks& peaks) {
 }
 
 /// Host code is the usual reference, and goes without saying.
-std::string reference_words(const model::row& row) {
+std::string reference_words(const model::row_description& row) {
   if (row.reference.empty() || row.reference == "host") return "";
   return fmt::format(" (reference: {})", row.reference);
 }
 
+/// Empty unless the kernel keeps data outside its registers, which slows a GPU down.
 std::string kernel_line(const model::kernel_info& kernel) {
-  const auto bytes = [](std::uint64_t count) {
-    return count < 1024 ? fmt::format("{} B", count) : format_bytes(static_cast<double>(count));
-  };
-  std::string text =
-      fmt::format("\n    kernel {}: local {}, private {}, largest work-group {}", kernel.name,
-                  bytes(kernel.local_bytes), bytes(kernel.private_bytes), kernel.max_work_group);
-  if (kernel.registers) text += fmt::format(", {} registers", *kernel.registers);
-  if (kernel.spilled_bytes) text += fmt::format(", spills {}", bytes(*kernel.spilled_bytes));
-  return text;
+  constexpr std::uint64_t usual_private_bytes = 1024;  // PoCL says that of every kernel.
+  const std::uint64_t spilled = kernel.spilled_bytes.value_or(0);
+  if (spilled == 0 && kernel.private_bytes <= usual_private_bytes) return "";
+  return fmt::format(
+      "\n    kernel {} {} {} bytes for each work-item{}", kernel.name,
+      spilled > 0 ? "spills" : "has private memory of",
+      spilled > 0 ? spilled : kernel.private_bytes,
+      kernel.registers ? fmt::format(", beside {} registers", *kernel.registers) : "");
 }
 
 /// GFLOP/s, the limit, and the median of each counter.
@@ -92,7 +92,8 @@ console::console(const options& options, const worker::hello& suite, const known
       excused_(excused),
       shows_table_(options.library.format == "console" && !options.library.lists_tests),
       stream_(shows_table_ ? stdout : stderr) {
-  for (const model::row& row : suite.rows) name_width_ = std::max(name_width_, row.name.size());
+  for (const model::row_description& row : suite.rows)
+    name_width_ = std::max(name_width_, row.name.size());
 }
 
 void console::print_start(const model::peaks& peaks) const {
@@ -101,12 +102,13 @@ void console::print_start(const model::peaks& peaks) const {
     const std::string& context = options_.library.context;
     const auto fact = [&](const char* key) { return suite_.context.value(key, ""); };
     text = fmt::format("Device: {} ({}, driver {})\nTimer: {}   cache: {}   seed: {}{}\n",
-                       fact("device"), fact("platform"), fact("driver"), options_.timer,
-                       options_.cache, options_.suite.seed, context.empty() ? "" : "   " + context);
+                       fact("device"), fact("platform"), fact("driver"), options_.suite.timer,
+                       options_.suite.cache, options_.suite.seed,
+                       context.empty() ? "" : "   " + context);
   }
   if (shows_table_ || !peaks.error.empty()) text += peaks_line(peaks);
   if (!suite_.left_out.empty()) text += fmt::format("Left out:{}\n", list_left_out(suite_));
-  if (shows_table_ && !options_.runs_once) {
+  if (shows_table_ && !options_.suite.runs_once) {
     text += fmt::format("\n{:<{}} {:>10} {:>7} {:>8}\n", "row", name_width_, "median", "spread",
                         "GB/s");
   }
@@ -128,7 +130,7 @@ std::string console::failure_lines(const model::result& result) const {
 }
 
 std::string console::figures(const model::result& result) const {
-  const model::row& row = result.row;
+  const model::row_description& row = result.row;
   const double seconds = result.median_seconds();
   const std::string& unit = options_.library.time_unit;
   const double spread = coefficient_of_variation(result.seconds_per_call());
@@ -139,16 +141,6 @@ std::string console::figures(const model::result& result) const {
                      result.samples.size() > 1 ? fmt::format("{:.1f}%", 100 * spread) : "-",
                      row.bytes > 0 ? format_figure(result.bytes_per_second() / 1e9) : "-",
                      row.bytes > 0 && row.may_fit_in_cache ? '*' : ' ');
-}
-
-// Most rows launch the same kernels as the implementation's rows of other sizes.
-std::string console::new_kernel_lines(const model::result& result) {
-  auto& shown = shown_kernels_[{result.row.operation, result.row.implementation}];
-  std::string text;
-  for (const model::kernel_info& kernel : result.kernels) {
-    if (std::ranges::count(shown, kernel) == 0) text += kernel_line(shown.emplace_back(kernel));
-  }
-  return text;
 }
 
 void console::print_row(const model::result& result) {
@@ -165,7 +157,12 @@ void console::print_row(const model::result& result) {
                        reference_words(result.row),
                        is_listed ? ", though listed as a known failure" : "",
                        is_timed ? extra_figures(result) : "");
-    if (shows_table_) text += new_kernel_lines(result);
+    for (const model::kernel_info& kernel : result.kernels) {
+      // Most rows launch the same kernels as the implementation's rows of other sizes.
+      const std::string line = kernel_line(kernel);
+      const std::string owner = result.row.operation + "/" + result.row.implementation;
+      if (shows_table_ && shown_kernels_.insert(owner + line).second) text += line;
+    }
   }
   print(stream_, fmt::format("{:<{}}{}\n", result.row.name, name_width_, text));
 }
@@ -175,9 +172,9 @@ std::string console::counts(const std::vector<model::result>& results) const {
   std::string failed_names;
   for (const model::result& result : results) {
     if (!result.has_failed()) {
-      ++rows[result.status == model::status::verified     ? "verified"
-             : result.reason == model::interrupted_reason ? "not run"
-                                                          : "left out"];
+      ++rows[result.status == model::status::verified  ? "verified"
+             : result.status == model::status::not_run ? "not run"
+                                                       : "left out"];
     } else if (excuse_for(result)) {
       ++rows["failed as known"];
     } else if (++rows["failed"] <= max_listed) {
@@ -195,7 +192,7 @@ std::string console::counts(const std::vector<model::result>& results) const {
 void console::print_end(const std::vector<model::result>& results,
                         const std::string& skipped_checks) const {
   if (shows_table_)
-    print(stdout, summary(results, options_.summarizes_all_sizes) + counts(results));
+    print(stdout, summary(results, options_.suite.summarizes_all_sizes) + counts(results));
   if (!skipped_checks.empty()) print(stream_, "Not checked here: " + skipped_checks + "\n");
   std::vector<std::string> failed;
   for (const model::result& result : results) {

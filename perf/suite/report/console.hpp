@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdio>
-#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,7 +24,6 @@ class console {
  private:
   std::string failure_lines(const model::result& result) const;
   std::string figures(const model::result& result) const;
-  std::string new_kernel_lines(const model::result& result);
   std::string counts(const std::vector<model::result>& results) const;
   std::optional<std::string> excuse_for(const model::result& result) const;
 
@@ -34,9 +33,7 @@ class console {
   bool shows_table_;
   std::FILE* stream_;
   std::size_t name_width_ = 0;
-
-  /// By operation and implementation.
-  std::map<std::pair<std::string, std::string>, std::vector<model::kernel_info>> shown_kernels_;
+  std::set<std::string> shown_kernels_;
 };
 
 /// A line for each of the first rows that are left out, with the reason.

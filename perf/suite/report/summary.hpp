@@ -14,9 +14,9 @@ std::string format_figure(double value);
 /// "arithmetic-bound, 21% of the limit". Empty if the result has no limit.
 std::string limit_words(const model::result& result);
 
-/// A line for each problem, at its operation's largest size unless `all_sizes`: how the
-/// implementations compare with the baseline, and the featured or else the fastest one with its
-/// limit. Problems with flops have a second such table.
+/// A line for each problem that has several implementations, at its operation's largest size unless
+/// `all_sizes`: how they compare with the baseline, and the featured or else the fastest one with
+/// its limit.
 std::string summary(std::vector<model::result> results, bool all_sizes);
 
 }  // namespace clgauge::perf

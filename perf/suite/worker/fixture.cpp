@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "engine/measurement.hpp"
+#include "engine/timing/measurement.hpp"
 #include "suite/library_versions.hpp"
 #include "support/clock.hpp"
 #include "support/quantities.hpp"

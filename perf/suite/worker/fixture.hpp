@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/runner.hpp"
+#include "engine/checks/runner.hpp"
 #include "model/result.hpp"
 #include "suite/options.hpp"
 

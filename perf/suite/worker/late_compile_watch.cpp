@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "engine/command_watch.hpp"
+#include "engine/device/command_watch.hpp"
 #include "support/clock.hpp"
 #include "worker/serve.hpp"
 

@@ -14,8 +14,8 @@
 
 #include "clgauge/memory.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/cache_evictor.hpp"
-#include "engine/device_clock.hpp"
+#include "engine/timing/cache_evictor.hpp"
+#include "engine/timing/device_clock.hpp"
 #include "peaks.cl.hpp"
 #include "support/clock.hpp"
 #include "support/host_memory.hpp"

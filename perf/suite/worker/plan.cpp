@@ -6,12 +6,12 @@
 #include <boost/compute/platform.hpp>
 #include <boost/version.hpp>
 
-#include "engine/cache_evictor.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/row_description.hpp"
-#include "engine/stopwatch.hpp"
-#include "engine/sweep.hpp"
-#include "engine/tuning_file.hpp"
+#include "engine/device/device_choice.hpp"
+#include "engine/rows/describe_row.hpp"
+#include "engine/rows/sweep.hpp"
+#include "engine/rows/tuning_file.hpp"
+#include "engine/timing/cache_evictor.hpp"
+#include "engine/timing/stopwatch.hpp"
 #include "suite/worker/tuning_spaces.hpp"
 #include "support/errors.hpp"
 #include "support/quantities.hpp"
@@ -33,8 +33,8 @@ json context_of(const options& options, const compute::device& device) {
                {"opencl_version", device.version()},
                {"compute_units", device.compute_units()},
                {"seed", options.suite.seed},
-               {"timer", options.timer},
-               {"cache", options.cache},
+               {"timer", options.suite.timer},
+               {"cache", options.suite.cache},
                {"benchmark_version", CLGAUGE_BENCHMARK_VERSION},
                {"boost_version", fmt::format("{}.{}.{}", BOOST_VERSION / 100000,
                                              BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100)}};
@@ -95,7 +95,7 @@ bool is_wasted_on_host(const row& row) {
 
 capacity room_for_rows(const options& options, const device& device) {
   capacity room = capacity::of(device);
-  if (options.cache == "warm") return room;
+  if (options.suite.cache == "warm") return room;
   const auto lines = static_cast<double>(eviction_bytes(device));
   const double on_device = device.is_cpu() ? 0 : lines;
   room.device_memory -= on_device;
@@ -113,7 +113,7 @@ std::string data_path(const placement& where, const std::vector<footprint>& argu
 
 plan::plan(const options& options)
     : options_(options),
-      device_(choose_device(options.suite.device_choice), needs_profiling(options.timer),
+      device_(choose_device(options.suite.device_choice), needs_profiling(options.suite.timer),
               options.suite.kernel_dir),
       room_(room_for_rows(options, device_)),
       hello_{.context = context_of(options, device_.info())} {
@@ -133,9 +133,9 @@ plan::plan(const options& options)
       throw usage_error(fmt::format("the flags combine to more than {} rows", max_rows));
     }
     if (suite.sizes.empty() && is_wasted_on_host(row)) return;
-    model::row description = description_of(row);
-    description.timer = options.timer;
-    description.cache = options.cache;
+    model::row_description description = description_of(row);
+    description.timer = options.suite.timer;
+    description.cache = options.suite.cache;
     set_names(description);
     if (!is_selected(description.name)) return;
     options.serves_tuner ? add_space(row, std::move(description))
@@ -158,7 +158,7 @@ plan::plan(const options& options)
 }
 
 feasibility plan::check(const row& row, const problem& problem,
-                        const model::row& description) const {
+                        const model::row_description& description) const {
   feasibility fit = feasibility_of(row, problem, room_);
   if (fit.why_not.empty()) {
     fit.why_not = why_not_timed(row, problem, description.timer, description.cache);
@@ -166,14 +166,14 @@ feasibility plan::check(const row& row, const problem& problem,
   return fit;
 }
 
-void plan::add_row(const row& row, model::row description) {
+void plan::add_row(const row& row, model::row_description description) {
   const std::unique_ptr<problem> problem = declare(row);
   const feasibility fit = check(row, *problem, description);
   if (!fit.why_not.empty()) return hello_.left_out.push_back({description.name, fit.why_not});
   hello_.rows.push_back(completed(row, *problem, fit, std::move(description)));
 }
 
-void plan::add_space(const row& start, model::row description) {
+void plan::add_space(const row& start, model::row_description description) {
   std::vector<worker::tuning_axis> axes = searched_axes(start, options_.suite.axes);
   // All runs of a case compete, but not the libraries and the host code of a C++ operation.
   if (axes.empty() && !start.operation->is_case()) return;
@@ -186,7 +186,8 @@ void plan::add_space(const row& start, model::row description) {
   untuned.implementation_axes.clear();
   description = completed(untuned, *problem, fit, std::move(description));
   const implementation_options& options = start.implementation->options;
-  const bool needs_host = options.works_on_host || description.data_path != "device";
+  const bool needs_host =
+      options.works_on_host || description.data_path == "host" || description.data_path == "link";
   hello_.spaces.push_back({.start = std::move(description),
                            .axes = std::move(axes),
                            .where = options.where,
@@ -196,8 +197,9 @@ void plan::add_space(const row& start, model::row description) {
                            .worker_memory_share = worker_memory_share(fit.memory_share, room_)});
 }
 
-model::row plan::completed(const row& row, const problem& problem, const feasibility& fit,
-                           model::row description) const {
+model::row_description plan::completed(const row& row, const problem& problem,
+                                       const feasibility& fit,
+                                       model::row_description description) const {
   const placement where = *row.implementation->options.memory;
   const std::vector<footprint> arguments = problem.footprints(where);
   double working_set = 0;
@@ -211,21 +213,21 @@ model::row plan::completed(const row& row, const problem& problem, const feasibi
   description.items = static_cast<double>(row.n);
   description.flops = finite(problem.flops());
   description.uses_float64 = std::ranges::any_of(arguments, &footprint::needs_fp64);
-  description.data_path = data_path(where, arguments);
-  description.may_fit_in_cache = options_.cache == "warm" && working_set <= cache_bytes &&
+  description.data_path = row.operation->counts_local_bytes ? "local" : data_path(where, arguments);
+  description.may_fit_in_cache = description.data_path != "local" &&
+                                 options_.suite.cache == "warm" && working_set <= cache_bytes &&
                                  (description.data_path != "link" || room_.shares_host_memory);
-  if (row.operation->counts_local_bytes) description.may_fit_in_cache = true;
   description.memory_share = fit.memory_share;
   description.reproduce = fmt::format(
       "--benchmark_filter={} {}{}{}{}",
       shell_quote(fmt::format("^{}/{}/", description.operation, description.implementation)),
       row.flags(), options_.suite.flags_to_reproduce(),
-      options_.timer == model::default_timer ? "" : " --timer=" + options_.timer,
-      options_.cache == model::default_cache ? "" : " --cache=" + options_.cache);
+      options_.suite.timer == model::default_timer ? "" : " --timer=" + options_.suite.timer,
+      options_.suite.cache == model::default_cache ? "" : " --cache=" + options_.suite.cache);
   return description;
 }
 
-row plan::row_for(const model::row& description) {
+row plan::row_for(const model::row_description& description) {
   row described = row_described_by(description, device_);
   const feasibility fit = check(described, *declare(described), description);
   if (!fit.why_not.empty()) throw model::row_error(model::status::left_out, fit.why_not);

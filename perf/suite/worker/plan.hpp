@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clgauge/device.hpp"
-#include "engine/feasibility.hpp"
+#include "engine/rows/feasibility.hpp"
 #include "suite/options.hpp"
 #include "worker/protocol.hpp"
 
@@ -19,14 +19,15 @@ class plan {
 
   /// The row that `description` names, whether it was planned or not. Throws model::row_error if it
   /// must be left out.
-  row row_for(const model::row& description);
+  row row_for(const model::row_description& description);
 
  private:
-  void add_row(const row& row, model::row description);
-  void add_space(const row& start, model::row description);
-  model::row completed(const row& row, const problem& problem, const feasibility& fit,
-                       model::row description) const;
-  feasibility check(const row& row, const problem& problem, const model::row& description) const;
+  void add_row(const row& row, model::row_description description);
+  void add_space(const row& start, model::row_description description);
+  model::row_description completed(const row& row, const problem& problem, const feasibility& fit,
+                                   model::row_description description) const;
+  feasibility check(const row& row, const problem& problem,
+                    const model::row_description& description) const;
 
   const options& options_;
   device device_;

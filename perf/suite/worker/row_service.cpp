@@ -7,12 +7,12 @@
 
 #include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/command_watch.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/kernel_info.hpp"
-#include "engine/measurement.hpp"
-#include "engine/skipped_checks.hpp"
-#include "engine/test_rows.hpp"
+#include "engine/checks/skipped_checks.hpp"
+#include "engine/device/command_watch.hpp"
+#include "engine/device/device_choice.hpp"
+#include "engine/kernels/kernel_info.hpp"
+#include "engine/rows/test_rows.hpp"
+#include "engine/timing/measurement.hpp"
 #include "suite/worker/fixture.hpp"
 #include "suite/worker/late_compile_watch.hpp"
 #include "suite/worker/peaks.hpp"
@@ -70,7 +70,7 @@ class row_service : public worker::service {
 
  private:
   json benchmark(const json& request) {
-    const auto description = request.at("description").get<model::row>();
+    const auto description = request.at("description").get<model::row_description>();
     const library_options& library = options_.library;
     open_row_.reset();
     const std::vector<model::sample> samples = run_fixture(
@@ -91,21 +91,21 @@ class row_service : public worker::service {
 
   json peaks(const json& request) {
     const model::needed_peaks needed{true, request.at("link"), request.at("float64")};
-    return measure_peaks(plan_->chosen_device(), needed, options_.timer);
+    return measure_peaks(plan_->chosen_device(), needed, options_.suite.timer);
   }
 
   /// A row that this suite has listed keeps the seed of this suite's own flags.
-  model::row description_in(const json& request) const {
+  model::row_description description_in(const json& request) const {
     const std::string name = request.at("row");
     const worker::hello& listed = plan_->hello();
-    const auto row = std::ranges::find(listed.rows, name, &model::row::name);
+    const auto row = std::ranges::find(listed.rows, name, &model::row_description::name);
     if (row != listed.rows.end()) return *row;
     if (request.contains("description")) return request["description"];
     throw std::invalid_argument("this suite has no such row");
   }
 
   json open(const json& request) {
-    const model::row description = description_in(request);
+    const model::row_description description = description_in(request);
     open_row_.reset();
     std::optional<late_compile_watch> watch;
     if (options_.serves_tuner && plan_->chosen_device().is_cpu()) {
@@ -130,7 +130,7 @@ class row_service : public worker::service {
   }
 
   json reopen(const json& request) {
-    const model::row description = request.at("description");
+    const model::row_description description = request.at("description");
     open_row_.reset();
     open_row_.emplace(runner_, plan_->row_for(description), description.timer, description.cache,
                       /*has_checked=*/true);
@@ -140,7 +140,7 @@ class row_service : public worker::service {
   json verify(const json& request) {
     open_row_.reset();
     cases::shared_reference::current() = {};  // It is that of the timed shape.
-    const model::row description = request.at("description");
+    const model::row_description description = request.at("description");
     const row chosen = plan_->row_for(description);
     for (const test_row& each : test_rows_of_configuration(chosen, options_.suite)) {
       worker::report_progress();
@@ -186,7 +186,7 @@ class row_service : public worker::service {
 std::unique_ptr<worker::service> start_row_service(const std::string& program,
                                                    const std::vector<std::string>& words) try {
   std::optional<options> chosen = parse_options(program, words);
-  if (!chosen || chosen->runs_once) throw usage_error("these flags measure nothing");
+  if (!chosen || chosen->suite.runs_once) throw usage_error("these flags measure nothing");
   return std::make_unique<row_service>(std::move(*chosen));
 } catch (const std::exception& error) {
   throw usage_error(describe(error));

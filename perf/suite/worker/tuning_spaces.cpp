@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "clgauge/device.hpp"
-#include "engine/sweep.hpp"
-#include "engine/tuning_file.hpp"
+#include "engine/rows/sweep.hpp"
+#include "engine/rows/tuning_file.hpp"
 #include "support/cache.hpp"
 #include "support/files.hpp"
 
@@ -43,16 +43,11 @@ axis_lists without_tuning_sweeps(const operation_entry& operation, axis_lists gi
 }
 
 row starting_row(row row, const axis_lists& given) {
-  std::vector<search_space::dimension> dimensions;
-  dimensions.reserve(row.operation_axes.size() + row.implementation->options.axes.size());
-  for (const axis_value& fixed : row.operation_axes) {
-    dimensions.push_back({fixed.axis->name, {fixed.text}});
-  }
-  for (const axis_definition& axis : row.implementation->options.axes) {
-    dimensions.push_back({axis.name, values_to_search(axis, given, *row.device)});
-  }
-  const search_space::point firsts(dimensions.size());
-  const search_space space(std::move(dimensions), row.implementation->options.where);
+  implementation_options searched = row.implementation->options;
+  for (axis_definition& axis : searched.axes)
+    axis.values = values_to_search(axis, given, *row.device);
+  const search_space space = space_around(row, searched);
+  const search_space::point firsts(space.dimensions().size());
   // If nothing is allowed, the first values are left out with the reason.
   return row_at(space, space.first_allowed().value_or(firsts), std::move(row));
 }

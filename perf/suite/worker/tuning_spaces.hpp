@@ -2,8 +2,8 @@
 
 // What a suite tells perf_tune in place of its rows, whose combinations may be far too many.
 
-#include "engine/feasibility.hpp"
-#include "engine/suite_options.hpp"
+#include "engine/rows/feasibility.hpp"
+#include "engine/rows/suite_options.hpp"
 #include "worker/protocol.hpp"
 
 namespace clgauge::perf {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gate/data/printable.hpp"
+#include "model/printable.hpp"
 #include "support/text.hpp"
 #include "tune/report/reports.hpp"
 #include "tune/run/ranking.hpp"
@@ -16,7 +16,7 @@ constexpr std::size_t max_infeasible_shown = 3;
 constexpr std::size_t max_reason_length = 200;
 
 std::string line(const std::string& title, const std::string& text) {
-  return fmt::format("  {:<13}{}\n", title, gate::printable(text));
+  return fmt::format("  {:<13}{}\n", title, printable(text));
 }
 
 /// The first line, or for a failed build the compiler's first error.
@@ -28,16 +28,16 @@ std::string short_reason(const std::string& reason) {
       .substr(0, max_reason_length);
 }
 
-std::string coverage(const problem& problem) {
-  const std::size_t tried = problem.trials.size();
-  std::string text = problem.size == 1      ? "the only configuration"
-                     : problem.is_exhausted ? fmt::format("all {} configurations", tried)
-                     : problem.size ? fmt::format("{} of {} configurations", tried, *problem.size)
+std::string coverage(const contest& contest) {
+  const std::size_t tried = contest.trials.size();
+  std::string text = contest.size == 1      ? "the only configuration"
+                     : contest.is_exhausted ? fmt::format("all {} configurations", tried)
+                     : contest.size ? fmt::format("{} of {} configurations", tried, *contest.size)
                                     : fmt::format("{} of very many configurations", tried);
-  if (problem.resumed_trials > 0)
-    text += fmt::format(", {} in earlier runs", problem.resumed_trials);
+  if (contest.resumed_trials > 0)
+    text += fmt::format(", {} in earlier runs", contest.resumed_trials);
   std::map<model::status, std::size_t> counts;
-  for (const trial& each : problem.trials) ++counts[each.status];
+  for (const trial& each : contest.trials) ++counts[each.status];
   const char* separator = ": ";
   for (const auto& [status, count] : counts) {
     text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, status_name(status));
@@ -45,9 +45,9 @@ std::string coverage(const problem& problem) {
   return text;
 }
 
-std::string rejected_lines(const problem& problem) {
+std::string rejected_lines(const contest& contest) {
   std::map<model::status, std::vector<const trial*>> by_status;
-  for (const trial& each : problem.trials) {
+  for (const trial& each : contest.trials) {
     if (!each.is_verified()) by_status[each.status].push_back(&each);
   }
   std::string text;
@@ -57,7 +57,7 @@ std::string rejected_lines(const problem& problem) {
                  status == model::status::left_out ? max_infeasible_shown : max_failures_shown);
     for (std::size_t index = 0; index < shown; ++index) {
       text += line(status_name(status),
-                   problem.label_of(*trials[index]) + ": " + short_reason(trials[index]->reason));
+                   contest.label_of(*trials[index]) + ": " + short_reason(trials[index]->reason));
     }
     if (shown == trials.size()) continue;
     text += line("", fmt::format("and {} more, which --json lists", trials.size() - shown));
@@ -65,24 +65,24 @@ std::string rejected_lines(const problem& problem) {
   return text;
 }
 
-std::string gain_text(const problem& problem, const ranking& ranking) {
-  const std::optional<std::size_t> start = problem.start();
+std::string gain_text(const contest& contest, const ranking& ranking) {
+  const std::optional<std::size_t> start = contest.start();
   if (ranking.processes == 0) return "unknown, since the finals did not end";
   if (start == ranking.winner) return "none: the starting configuration wins";
-  const rival* measured = start_among(ranking, problem);
+  const rival* measured = start_among(ranking, contest);
   if (measured == nullptr) return "unknown, since the starting configuration has no time";
   const auto [value, lower, upper] = measured->slower_by;
   return fmt::format("{:.2f}x ({:.0f}% interval {:.2f}x to {:.2f}x) over the start, {} at {}",
-                     1 + value, 100 * gate::own_confidence, 1 + lower, 1 + upper,
-                     problem.label_of(problem.trials[measured->trial]),
+                     1 + value, 100 * stopping_rule::own_confidence, 1 + lower, 1 + upper,
+                     contest.label_of(contest.trials[measured->trial]),
                      format_seconds(measured->seconds));
 }
 
-std::string winner_lines(const problem& problem, const ranking& ranking, const std::string& suite) {
-  const trial& winner = problem.trials[ranking.winner];
-  const model::row row = problem.row_of(winner);
+std::string winner_lines(const contest& contest, const ranking& ranking, const std::string& suite) {
+  const trial& winner = contest.trials[ranking.winner];
+  const model::row_description row = contest.row_of(winner);
   std::string text =
-      line(ranking.processes > 0 ? "winner" : "best so far", problem.label_of(winner));
+      line(ranking.processes > 0 ? "winner" : "best so far", contest.label_of(winner));
   text +=
       line("time",
            format_seconds(ranking.seconds) +
@@ -90,13 +90,17 @@ std::string winner_lines(const problem& problem, const ranking& ranking, const s
                               : "") +
                (ranking.processes > 0 ? fmt::format(", from {} fresh processes", ranking.processes)
                                       : ", not yet timed again"));
-  text += line("gain", gain_text(problem, ranking));
+  text += line("gain", gain_text(contest, ranking));
   for (const rival& other : ranking.rivals) {
     if (!ties(other)) continue;
     const auto [value, lower, upper] = other.slower_by;
     text += line("ties with", fmt::format("{}: its time is {:+.1f}% ({:+.1f}% to {:+.1f}%)",
-                                          problem.label_of(problem.trials[other.trial]),
+                                          contest.label_of(contest.trials[other.trial]),
                                           100 * value, 100 * lower, 100 * upper));
+  }
+  if (!is_settled(ranking)) {
+    text += line("unsettled",
+                 "a tie may be faster; run it again with more time, or on a quieter machine");
   }
   if (!ranking.idle_names.empty()) {
     text += line("no effect",
@@ -107,13 +111,13 @@ std::string winner_lines(const problem& problem, const ranking& ranking, const s
   if (!winner.forgiven_failure.empty()) {
     text += line("failed once", short_reason(winner.forgiven_failure));
   }
-  const std::string options = problem.spaces[winner.space].options_at(winner.at);
+  const std::string options = contest.spaces[winner.space].options_at(winner.at);
   if (!options.empty()) text += line("options", options);
   return text + line("run it", suite + " " + row.reproduce);
 }
 
-std::string unchecked_line(const problem& problem) {
-  const std::size_t count = problem.challengers().size();
+std::string unchecked_line(const contest& contest) {
+  const std::size_t count = contest.challengers().size();
   if (count == 0) return "";
   return line("unchecked", fmt::format("{} that may be faster, but had no time for verify_suite's "
                                        "checks; the same command goes on with them",
@@ -122,8 +126,8 @@ std::string unchecked_line(const problem& problem) {
 
 }  // namespace
 
-const rival* start_among(const ranking& ranking, const problem& problem) {
-  const std::optional<std::size_t> start = problem.start();
+const rival* start_among(const ranking& ranking, const contest& contest) {
+  const std::optional<std::size_t> start = contest.start();
   const auto found =
       std::ranges::find_if(ranking.rivals, [&](const rival& each) { return each.trial == start; });
   return found == ranking.rivals.end() ? nullptr : &*found;
@@ -133,24 +137,24 @@ std::string status_name(model::status status) {
   return status == model::status::left_out ? "infeasible" : json(status).get<std::string>();
 }
 
-std::string console_report(const problem& problem, const std::string& suite) {
-  const std::optional<ranking> ranking = problem.ranking();
-  return gate::printable(problem.described().start.problem) + "\n" +
-         line("tried", coverage(problem)) + rejected_lines(problem) + unchecked_line(problem) +
-         (ranking ? winner_lines(problem, *ranking, suite)
+std::string console_report(const contest& contest, const std::string& suite) {
+  const std::optional<ranking> ranking = contest.ranking();
+  return printable(contest.described().start.problem) + "\n" + line("tried", coverage(contest)) +
+         rejected_lines(contest) + unchecked_line(contest) +
+         (ranking ? winner_lines(contest, *ranking, suite)
                   : line("no winner", "no configuration has passed its checks"));
 }
 
 std::string closing_notes(const findings& found) {
   std::string text;
-  if (!std::ranges::all_of(found.problems, &problem::can_confirm)) {
+  if (!std::ranges::all_of(found.contests, &contest::can_confirm)) {
     text +=
         "note: this suite is too old to try a winner on other shapes; build it with this release, "
         "or run its verify_suite with the winner's flags\n";
   }
   if (const std::string skipped = found.context.value(worker::skipped_checks_key, "");
       !skipped.empty()) {
-    text += "note: the suite skipped checks: " + gate::printable(skipped) + "\n";
+    text += "note: the suite skipped checks: " + printable(skipped) + "\n";
   }
   return text.empty() ? text : "\n" + text;
 }

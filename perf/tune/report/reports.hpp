@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tune/run/problem.hpp"
+#include "tune/run/contest.hpp"
 
 namespace clgauge::tune {
 
@@ -12,11 +12,11 @@ namespace clgauge::tune {
 struct findings {
   json context = json::object();  ///< The host's and the suite's, as in a result file.
   std::string suite;              ///< Its command, quoted for a shell.
-  std::vector<problem> problems;
+  std::vector<contest> contests;
 };
 
 /// The winner, its gain and ties, and the configurations that cannot win.
-std::string console_report(const problem& problem, const std::string& suite);
+std::string console_report(const contest& contest, const std::string& suite);
 
 /// What could not be checked, if anything.
 std::string closing_notes(const findings& found);
@@ -29,7 +29,7 @@ json results_file(const findings& found);
 
 /// The winner against the starting configuration. Null if either is missing from the finals, or if
 /// they are the same.
-const rival* start_among(const ranking& ranking, const problem& problem);
+const rival* start_among(const ranking& ranking, const contest& contest);
 
 /// "infeasible", "wrong", "crashed" and so on.
 std::string status_name(model::status status);

@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "comparison/blame.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
-#include "tune/run/failure.hpp"
 
 namespace clgauge::tune {
 namespace {
@@ -21,19 +21,10 @@ constexpr double stall_seconds = 2;
 /// another's.
 constexpr double slow_compile_seconds = 15;
 
-/// Its failure is not that of a configuration: the device may be gone.
-void await_start(worker::supervisor& worker) {
-  try {
-    worker.await_worker();
-  } catch (const model::row_error& error) {
-    throw usage_error(std::string("cannot start another worker: ") + error.what());
-  }
-}
-
 }  // namespace
 
-bench::bench(const problem& problem, const worker::supervisor& suite)
-    : turns(problem.described()),
+bench::bench(const contest& contest, const worker::supervisor& suite)
+    : turns(contest.described()),
       suite_(suite),
       reference_file_(memfd_create("reference", MFD_CLOEXEC)) {}
 
@@ -50,8 +41,8 @@ void bench::launch_spare_workers(std::size_t count) {
   while (spares_.size() < count) spares_.emplace_back(suite_.another()).launch_worker();
 }
 
-double bench::load(worker::supervisor& worker, const model::row& row) {
-  await_start(worker);
+double bench::load(worker::supervisor& worker, const model::row_description& row) {
+  comparison::await_start(worker, comparison::part::contender);
   const std::string path = fmt::format("/proc/{}/fd/{}", getpid(), reference_file_);
   const double start = wall_seconds();
   json answer;
@@ -61,17 +52,18 @@ double bench::load(worker::supervisor& worker, const model::row& row) {
   return wall_seconds() - start - answer.value("seconds_saved_for_others", 0.0);
 }
 
-worker::opened_row bench::open(worker::supervisor& worker, const model::row& row,
+worker::opened_row bench::open(worker::supervisor& worker, const model::row_description& row,
                                const std::function<bool()>& is_too_late) {
-  await_start(worker);
+  comparison::await_start(worker, comparison::part::contender);
   try {
     worker.with_patience([&] { return is_too_late() ? 0 : forever; },
                          [&] {
                            load(worker, row);
                            worker.ask({{"do", "compile"}, {"description", row}});
                          });
-  } catch (const model::row_error& error) {
-    throw set_up_error(error);
+  } catch (model::row_error& error) {
+    error.is_before_kernel = true;
+    throw;
   }
   worker::opened_row opened;
   turns.first_call([&] {
@@ -81,8 +73,8 @@ worker::opened_row bench::open(worker::supervisor& worker, const model::row& row
   return opened;
 }
 
-bool bench::verify_all_shapes(worker::supervisor& worker, const model::row& row) {
-  await_start(worker);
+bool bench::verify_all_shapes(worker::supervisor& worker, const model::row_description& row) {
+  comparison::await_start(worker, comparison::part::contender);
   const auto patience = [&] {
     return verify_seconds > 0 ? slow_compile_seconds + check_multiple * verify_seconds : forever;
   };

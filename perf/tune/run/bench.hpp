@@ -3,14 +3,11 @@
 #include <atomic>
 #include <deque>
 
-#include "gate/live/rounds.hpp"
+#include "comparison/rounds.hpp"
+#include "tune/run/contest.hpp"
 #include "tune/run/device_turns.hpp"
-#include "tune/run/problem.hpp"
 
 namespace clgauge::tune {
-
-using gate::burst_seconds;
-using gate::max_burst_calls;
 
 /// A call this long is not changed by what ran before it.
 inline constexpr double long_call_seconds = 0.1;
@@ -19,7 +16,7 @@ inline constexpr double long_call_seconds = 0.1;
 class bench {
  public:
   /// `suite` is the pattern for all workers.
-  bench(const problem& problem, const worker::supervisor& suite);
+  bench(const contest& contest, const worker::supervisor& suite);
   ~bench();
   bench(const bench&) = delete;
   bench& operator=(const bench&) = delete;
@@ -47,15 +44,15 @@ class bench {
 
   /// Has `worker` make the data and the reference, unless it has them. Returns how long that would
   /// take another worker. Throws usage_error if it cannot start, or else model::row_error.
-  double load(worker::supervisor& worker, const model::row& row);
+  double load(worker::supervisor& worker, const model::row_description& row);
 
   /// Loads, compiles and checks a first call, all of which `is_too_late` may end as a hang.
-  worker::opened_row open(worker::supervisor& worker, const model::row& row,
+  worker::opened_row open(worker::supervisor& worker, const model::row_description& row,
                           const std::function<bool()>& is_too_late);
 
   /// Runs `row` on all that verify_suite would try. Returns false if the suite is too old for that,
   /// and throws model::row_error if the row fails.
-  bool verify_all_shapes(worker::supervisor& worker, const model::row& row);
+  bool verify_all_shapes(worker::supervisor& worker, const model::row_description& row);
 
   /// Runs `requests`, which make calls of about `call_seconds`, or of the best time if that is
   /// longer. Throws model::row_error if the worker is silent for many times as long.

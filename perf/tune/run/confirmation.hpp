@@ -5,19 +5,19 @@
 // trial.
 
 #include "tune/run/bench.hpp"
-#include "tune/run/journal.hpp"
+#include "tune/run/trial_log.hpp"
 
 namespace clgauge::tune {
 
 /// Confirms a verified trial, or rejects it. Returns false, and does neither, if the suite is too
-/// old for that. It changes nothing of `problem`, so threads can call it on trials of their own.
-bool confirm_trial(trial& tried, const problem& problem, bench& bench, worker::supervisor& worker);
+/// old for that. It changes nothing of `contest`, so threads can call it on trials of their own.
+bool confirm_trial(trial& tried, const contest& contest, bench& bench, worker::supervisor& worker);
 
-/// Confirms trials of a problem one after another, and saves the outcomes.
+/// Confirms trials of a contest one after another, and saves the outcomes.
 class confirmer {
  public:
-  confirmer(problem& problem, bench& bench, journal& journal)
-      : problem_(problem), bench_(bench), journal_(journal) {}
+  confirmer(contest& contest, bench& bench, trial_log& trial_log)
+      : contest_(contest), bench_(bench), trial_log_(trial_log) {}
 
   /// Whether the trial can win. That is found out now, unless it is known.
   bool passes(std::size_t index);
@@ -30,9 +30,9 @@ class confirmer {
   worker::supervisor& own_worker();
 
  private:
-  problem& problem_;
+  contest& contest_;
   bench& bench_;
-  journal& journal_;
+  trial_log& trial_log_;
   std::optional<worker::supervisor> worker_;
 };
 

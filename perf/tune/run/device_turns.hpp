@@ -7,7 +7,7 @@
 
 namespace clgauge::tune {
 
-/// Lets a problem's workers, each driven by a thread, work side by side without disturbing a
+/// Lets a contest's workers, each driven by a thread, work side by side without disturbing a
 /// timing. Steps that are not passed through here, such as compiling, need no turn.
 ///
 /// Where the host's load would show in a time, the other workers are paused for it, even in the

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <future>
-#include <random>
 
 #include "support/clock.hpp"
-#include "tune/run/failure.hpp"
 #include "tune/run/idle_names.hpp"
 #include "tune/run/ranking.hpp"
+#include "tune/run/rejection.hpp"
 #include "worker/progress_line.hpp"
 
 namespace clgauge::tune {
@@ -21,18 +20,9 @@ constexpr std::size_t max_shortlisted = 16;
 constexpr double shortlist_ratio = 1.6;
 constexpr std::size_t max_finalists = 5;
 
-// Processes come in groups of `least_finals_processes`. Each group that leaves the result open is
-// followed by one with twice the rounds, since a noisy machine needs many.
-constexpr std::size_t max_groups = 4;
-constexpr std::size_t first_rounds = 10;
-
+using stopping_rule::burst_seconds;
+using stopping_rule::first_rounds;
 using indices = std::vector<std::size_t>;
-
-/// A trial that has passed its screening fails now.
-struct late_failure {
-  std::size_t trial;
-  failure cause;
-};
 
 bool never_too_late() { return false; }
 
@@ -44,65 +34,64 @@ double least_seconds(double call_seconds, const bench& bench) {
 }
 
 /// The first of `trials` that one process has time for, but at least two.
-indices within(double seconds, indices trials, const problem& problem, const bench& bench) {
+indices within(double seconds, indices trials, const contest& contest, const bench& bench) {
   std::size_t count = 0;
   for (seconds -= bench.set_up_seconds; count < trials.size(); ++count) {
-    seconds -= least_seconds(problem.trials[trials[count]].seconds(), bench);
+    seconds -= least_seconds(contest.trials[trials[count]].seconds(), bench);
     if (seconds < 0 && count >= 2) break;
   }
   trials.resize(count);
   return trials;
 }
 
-std::optional<std::size_t> verified_start(const problem& problem) {
-  const std::optional<std::size_t> start = problem.start();
-  return start && problem.trials[*start].is_verified() ? start : std::nullopt;
+std::optional<std::size_t> verified_start(const contest& contest) {
+  const std::optional<std::size_t> start = contest.start();
+  return start && contest.trials[*start].is_verified() ? start : std::nullopt;
 }
 
-double least_seconds_of_start(const problem& problem, const bench& bench) {
-  const std::optional<std::size_t> start = verified_start(problem);
-  return start ? least_seconds(problem.trials[*start].seconds(), bench) : 0;
+double least_seconds_of_start(const contest& contest, const bench& bench) {
+  const std::optional<std::size_t> start = verified_start(contest);
+  return start ? least_seconds(contest.trials[*start].seconds(), bench) : 0;
 }
 
 /// One fresh process, in which several trials share the data and take turns.
 class finals_process {
  public:
-  finals_process(const problem& problem, bench& bench, worker::supervisor worker)
-      : problem_(problem), bench_(bench), worker_(std::move(worker)) {}
+  finals_process(const contest& contest, bench& bench, worker::supervisor worker)
+      : contest_(contest), bench_(bench), worker_(std::move(worker)) {}
 
   /// Compiles each trial, and checks its first call.
   void open(const indices& trials) {
     for (const std::size_t each : trials) {
-      rows_[each] = problem_.row_of(problem_.trials[each]);
-      blaming(each, [&] { bench_.open(worker_, rows_[each], never_too_late); });
+      rows_[each] = contest_.row_of(contest_.trials[each]);
+      comparison::step_of(each, [&] { bench_.open(worker_, rows_[each], never_too_late); });
     }
   }
 
   /// Adds as many of the `wanted` rounds as `seconds` allow, but at least one. The last one also
   /// verifies each trial.
-  void run_rounds(indices trials, std::size_t wanted, double seconds) {
+  void run_rounds(const indices& trials, std::size_t wanted, double seconds) {
     double round_seconds = burst_seconds;
     for (const std::size_t each : trials) {
       if (!is_far_behind(each)) round_seconds += turn_seconds(each);
     }
     const auto count = static_cast<std::size_t>(
         std::clamp(seconds / round_seconds, 1.0, static_cast<double>(wanted)));
+    const auto burst_of = [&](std::size_t trial, std::size_t index) {
+      const bool is_last = index + 1 == count;
+      const bool sits_out = is_far_behind(trial) && index != 0 && !is_last;
+      return sits_out ? std::nullopt : std::optional(take_turn(trial, is_last));
+    };
     bench_.turns.timed(worker_, [&] {
-      for (std::size_t number = 1; number <= count; ++number) {
-        std::ranges::shuffle(trials, order_);
-        round& bursts = rounds_.emplace_back();
-        for (const std::size_t each : trials) {
-          if (is_far_behind(each) && number != 1 && number != count) continue;
-          blaming(each, [&] { bursts[each] = take_turn(each, number == count); });
-        }
-      }
+      rounds_.append_range(comparison::alternate(
+          trials, burst_of, [&](const auto& rounds) { return rounds.size() == count; }));
     });
   }
 
   const process_rounds& rounds() const { return rounds_; }
 
  private:
-  double call_seconds(std::size_t trial) const { return problem_.trials[trial].seconds(); }
+  double call_seconds(std::size_t trial) const { return contest_.trials[trial].seconds(); }
 
   /// Such as a slow starting configuration, which would take all of the time.
   bool is_far_behind(std::size_t trial) const {
@@ -125,41 +114,34 @@ class finals_process {
       worker_.ask({{"do", "reopen"}, {"description", rows_.at(trial)}});
       const bool is_long = call_seconds(trial) >= long_call_seconds;
       if (needs_warm_up(trial)) worker_.time(1, burst_seconds);
-      burst = worker_.time(max_burst_calls, burst_seconds, /*poisons=*/is_long && verifies);
+      burst = comparison::time_burst(worker_, /*poisons=*/is_long && verifies);
       if (verifies) worker_.close();
     });
     return burst;
   }
 
-  static void blaming(std::size_t trial, const std::function<void()>& step) try {
-    step();
-  } catch (const model::row_error& error) {
-    throw late_failure{trial, failure(error)};
-  }
-
-  const problem& problem_;
+  const contest& contest_;
   bench& bench_;
   worker::supervisor worker_;
-  std::map<std::size_t, model::row> rows_;
+  std::map<std::size_t, model::row_description> rows_;
   process_rounds rounds_;
-  std::mt19937 order_{std::random_device{}()};
 };
 
 /// Where calls are long and time is short, there are fewer finalists, and no shortlist.
-indices choose_finalists(const problem& problem, bench& bench, double seconds_left) {
-  indices trials = problem.fastest_trials();
+indices choose_finalists(const contest& contest, bench& bench, double seconds_left) {
+  indices trials = contest.fastest_trials();
   // The time was too short to confirm these, and any of them may be fast because it is wrong.
-  trials.erase(trials.begin(), trials.begin() + std::ssize(problem.challengers()));
+  trials.erase(trials.begin(), trials.begin() + std::ssize(contest.challengers()));
   std::erase_if(trials, [&](std::size_t each) {
-    return problem.trials[each].seconds() > shortlist_ratio * bench.best_seconds;
+    return contest.trials[each].seconds() > shortlist_ratio * bench.best_seconds;
   });
   trials.resize(std::min(trials.size(), max_shortlisted));
-  const double per_process = seconds_left / (least_finals_processes + 1);
-  trials = within(per_process - least_seconds_of_start(problem, bench), trials, problem, bench);
+  const double per_process = seconds_left / (stopping_rule::processes_in_group + 1);
+  trials = within(per_process - least_seconds_of_start(contest, bench), trials, contest, bench);
   if (trials.size() <= max_finalists) return trials;
 
   worker::show_progress(fmt::format("timing the fastest {} again", trials.size()));
-  finals_process process(problem, bench, bench.fresh_worker());
+  finals_process process(contest, bench, bench.fresh_worker());
   process.open(trials);
   for (std::size_t rounds = first_rounds / 2; trials.size() > max_finalists; rounds *= 2) {
     process.run_rounds(trials, rounds, seconds_left / 6);
@@ -170,19 +152,19 @@ indices choose_finalists(const problem& problem, bench& bench, double seconds_le
 }
 
 /// They set up side by side, as far as the workers allow, and then time one after another.
-std::vector<process_rounds> run_group(const problem& problem, bench& bench, const indices& trials,
+std::vector<process_rounds> run_group(const contest& contest, bench& bench, const indices& trials,
                                       std::size_t rounds, double seconds) {
   const auto run_process = [&](worker::supervisor worker) {
-    finals_process process(problem, bench, std::move(worker));
+    finals_process process(contest, bench, std::move(worker));
     process.open(trials);
-    process.run_rounds(trials, rounds, seconds / least_finals_processes);
+    process.run_rounds(trials, rounds, seconds / stopping_rule::processes_in_group);
     return process.rounds();
   };
   std::vector<process_rounds> processes;
   std::deque<std::future<process_rounds>> threads;
-  while (processes.size() < least_finals_processes) {
-    while (threads.size() <
-           std::min<std::size_t>(bench.workers, least_finals_processes - processes.size())) {
+  while (processes.size() < stopping_rule::processes_in_group) {
+    while (threads.size() < std::min<std::size_t>(bench.workers, stopping_rule::processes_in_group -
+                                                                     processes.size())) {
       threads.push_back(std::async(std::launch::async, run_process, bench.fresh_worker()));
     }
     processes.push_back(threads.front().get());
@@ -193,79 +175,78 @@ std::vector<process_rounds> run_group(const problem& problem, bench& bench, cons
 
 /// A winner that fails on other shapes leaves the finalists, and the others are ranked again.
 ranking rank_with_confirmed_winner(const std::vector<process_rounds>& processes, indices& finalists,
-                                   const problem& problem, confirmer confirmer) {
+                                   const contest& contest, confirmer confirmer) {
   for (;;) {
-    ranking ranked = rank(processes, finalists, problem.start());
+    ranking ranked = rank(processes, finalists, contest.start());
     if (confirmer.passes(ranked.winner)) return ranked;
     std::erase(finalists, ranked.winner);
   }
 }
 
 /// A tie is offered as an equal of the winner, so it is listed only if it is confirmed in time.
-void confirm_ties(ranking& ranked, const problem& problem, confirmer& confirmer, double deadline) {
+void confirm_ties(ranking& ranked, const contest& contest, confirmer& confirmer, double deadline) {
   std::erase_if(ranked.rivals, [&](const rival& other) {
-    if (!ties(other) || problem.can_win(problem.trials[other.trial])) return false;
+    if (!ties(other) || contest.can_win(contest.trials[other.trial])) return false;
     return wall_seconds() > deadline || !confirmer.passes(other.trial);
   });
 }
 
-void run_finals(problem& problem, bench& bench, journal& journal, std::size_t leader,
+void run_finals(contest& contest, bench& bench, trial_log& trial_log, std::size_t leader,
                 double deadline) {
   const double end_of_timing = deadline - bench.verify_seconds;
-  indices finalists = choose_finalists(problem, bench, end_of_timing - wall_seconds());
+  indices finalists = choose_finalists(contest, bench, end_of_timing - wall_seconds());
   // The leader is confirmed, so with it the finals have a winner even if all others fail.
-  for (const std::size_t each : {leader, verified_start(problem).value_or(leader)}) {
+  for (const std::size_t each : {leader, verified_start(contest).value_or(leader)}) {
     if (!std::ranges::contains(finalists, each)) finalists.push_back(each);
   }
   std::vector<process_rounds> processes;
   indices undecided = finalists;
   ranking ranked;
-  for (std::size_t group = 0; group < max_groups; ++group) {
+  for (std::size_t group = 0; group < stopping_rule::max_groups; ++group) {
     worker::show_progress(
         fmt::format("finals of {}, after {} processes", undecided.size(), processes.size()));
     const double start = wall_seconds();
-    // The rest of the time is for starting, building and checking.
-    processes.append_range(
-        run_group(problem, bench, undecided, first_rounds << group, 0.6 * (end_of_timing - start)));
-    ranked = rank_with_confirmed_winner(processes, finalists, problem, {problem, bench, journal});
-    problem.finals = ranked;
+    const double seconds = stopping_rule::rounds_share * (end_of_timing - start);
+    processes.append_range(run_group(contest, bench, undecided, first_rounds << group, seconds));
+    ranked = rank_with_confirmed_winner(processes, finalists, contest, {contest, bench, trial_log});
+    contest.finals = ranked;
     if (is_settled(ranked) || end_of_timing - wall_seconds() < wall_seconds() - start) break;
     undecided = {ranked.winner};
     for (const rival& other : ranked.rivals) {
       if (ties(other)) undecided.push_back(other.trial);
     }
   }
-  confirmer confirmer(problem, bench, journal);
-  reset_idle_names(problem, ranked, confirmer);
-  confirm_ties(ranked, problem, confirmer, deadline);
-  problem.finals = ranked;
+  confirmer confirmer(contest, bench, trial_log);
+  reset_idle_names(contest, ranked, confirmer);
+  confirm_ties(ranked, contest, confirmer, deadline);
+  contest.finals = ranked;
 }
 
 }  // namespace
 
-double least_finals_seconds(const problem& problem, const bench& bench) {
+double least_finals_seconds(const contest& contest, const bench& bench) {
   if (bench.best_seconds == forever) return 0;
   // Both the leader and the winner may still have to be confirmed.
   return 2 * bench.verify_seconds +
-         (least_finals_processes + 1) *
-             (bench.set_up_seconds + least_seconds_of_start(problem, bench) +
+         (stopping_rule::processes_in_group + 1) *
+             (bench.set_up_seconds + least_seconds_of_start(contest, bench) +
               2 * least_seconds(bench.best_seconds, bench));
 }
 
-void hold_finals(problem& problem, bench& bench, journal& journal, double deadline) {
+void hold_finals(contest& contest, bench& bench, trial_log& trial_log, double deadline) {
   for (;;) {
-    confirmer(problem, bench, journal).settle_leader(deadline);
-    const std::optional<std::size_t> leader = problem.leader();
+    confirmer(contest, bench, trial_log).settle_leader(deadline);
+    const std::optional<std::size_t> leader = contest.leader();
     if (!leader) return;
-    bench.best_seconds = problem.trials[*leader].seconds();
+    bench.best_seconds = contest.trials[*leader].seconds();
     try {
-      return run_finals(problem, bench, journal, *leader, deadline);
-    } catch (const late_failure& late) {
-      trial& failed = problem.trials[late.trial];
-      reject_unless_forgiven(failed, problem.spaces[failed.space], late.cause,
+      return run_finals(contest, bench, trial_log, *leader, deadline);
+    } catch (const comparison::subject_failure& late) {
+      trial& failed = contest.trials[late.subject];
+      reject_unless_forgiven(failed, contest.spaces[failed.space], late.cause,
                              "when it was run again: ");
-      journal.add(failed);
-      problem.finals.reset();
+      trial_log.add(failed);
+      contest.finals.reset();
     }
   }
 }

@@ -23,18 +23,18 @@ std::optional<point> step_towards_start(const row_space& space, const point& at,
 }
 
 /// A twin that the search has not reached is the same program, so it takes over the times.
-std::size_t trial_of_twin(problem& problem, const trial& original, const point& at) {
-  if (const auto tried = problem.find(original.space, at)) return *tried;
-  problem.trials.push_back(
+std::size_t trial_of_twin(contest& contest, const trial& original, const point& at) {
+  if (const auto tried = contest.find(original.space, at)) return *tried;
+  contest.trials.push_back(
       {.space = original.space, .at = at, .samples = original.samples, .opened = original.opened});
-  return problem.trials.size() - 1;
+  return contest.trials.size() - 1;
 }
 
 }  // namespace
 
-void reset_idle_names(problem& problem, ranking& ranked, confirmer& confirmer) {
-  const trial winner = problem.trials[ranked.winner];
-  const row_space& space = problem.spaces[winner.space];
+void reset_idle_names(contest& contest, ranking& ranked, confirmer& confirmer) {
+  const trial winner = contest.trials[ranked.winner];
+  const row_space& space = contest.spaces[winner.space];
   point at = winner.at;
   std::vector<std::string> names = idle_names_at(space, at, confirmer.own_worker());
   ranked.idle_names = names;
@@ -44,17 +44,17 @@ void reset_idle_names(problem& problem, ranking& ranked, confirmer& confirmer) {
     at = *twin;
     names = idle_names_at(space, at, confirmer.own_worker());
   }
-  if (const std::size_t twin = trial_of_twin(problem, winner, at); confirmer.passes(twin)) {
+  if (const std::size_t twin = trial_of_twin(contest, winner, at); confirmer.passes(twin)) {
     ranked.winner = twin;
     ranked.idle_names = names;
   }
 
   // The winner's twins are no rivals of it.
   const auto without_idle_values = [&](std::size_t index) {
-    return space.with_start_values(problem.trials[index].at, ranked.idle_names);
+    return space.with_start_values(contest.trials[index].at, ranked.idle_names);
   };
   std::erase_if(ranked.rivals, [&](const rival& other) {
-    return problem.trials[other.trial].space == winner.space &&
+    return contest.trials[other.trial].space == winner.space &&
            without_idle_values(other.trial) == without_idle_values(ranked.winner);
   });
 }

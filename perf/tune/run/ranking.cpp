@@ -3,41 +3,41 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gate/live/rounds.hpp"
+#include "support/statistics.hpp"
 
 namespace clgauge::tune {
 namespace {
 
-constexpr double difference_that_matters = 0.02;
-
-/// A sample for each process in which both trials ran, from the rounds that they share.
-std::array<gate::row_result, 2> pair_up(const std::vector<process_rounds>& processes,
-                                        std::size_t first, std::size_t second) {
-  std::array<gate::row_result, 2> pair;
+/// One for each process in which both trials ran, from the rounds that they share.
+std::vector<comparison::pair_summary> summaries(const std::vector<process_rounds>& processes,
+                                                std::size_t first, std::size_t second) {
+  std::vector<comparison::pair_summary> all;
   for (const process_rounds& rounds : processes) {
-    std::vector<gate::burst_round> shared;
-    for (const round& bursts : rounds) {
-      if (!bursts.contains(first) || !bursts.contains(second)) continue;
-      shared.push_back({bursts.at(first), bursts.at(second)});
-    }
-    if (shared.empty()) continue;
-    const gate::pair_summary summary = gate::summarize_rounds(shared);
-    for (const std::size_t side : {0, 1})
-      pair[side].add_sample(summary.samples[side], summary.error);
+    const auto shared = comparison::pair_up(rounds, first, second);
+    if (!shared.empty()) all.push_back(comparison::summarize_rounds(shared));
   }
-  return pair;
+  return all;
+}
+
+comparison::bounded_change change(const std::vector<process_rounds>& processes, std::size_t from,
+                                  std::size_t to) {
+  const auto pairs = summaries(processes, from, to);
+  return comparison::estimate_paired({pairs.begin(), pairs.end()},
+                                     1 - stopping_rule::own_confidence)
+      .own;
 }
 
 ranking against(std::size_t winner, const std::vector<process_rounds>& processes,
                 const std::vector<std::size_t>& order) {
-  const gate::row_result own = pair_up(processes, winner, winner)[0];
-  ranking ranked{winner, own.typical_seconds(), own.samples.size()};
-  const gate::estimator estimate = gate::paired_estimator({});
+  std::vector<double> logs;
+  for (const comparison::pair_summary& own : summaries(processes, winner, winner)) {
+    logs.push_back(std::log(own.samples[0].seconds_per_call()));
+  }
+  ranking ranked{winner, std::exp(mean(logs)), logs.size()};
   for (const std::size_t other : order) {
     if (other == winner) continue;
-    const auto pair = pair_up(processes, winner, other);
-    const gate::bounded_change change = estimate(pair[0], pair[1], 1 - gate::own_confidence).own;
-    ranked.rivals.push_back({other, ranked.seconds * (1 + change.value), change});
+    const comparison::bounded_change slower_by = change(processes, winner, other);
+    ranked.rivals.push_back({other, ranked.seconds * (1 + slower_by.value), slower_by});
   }
   return ranked;
 }
@@ -51,8 +51,7 @@ std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,
   for (const std::size_t first : trials) {
     for (const std::size_t second : trials) {
       if (first >= second) continue;
-      const auto pair = pair_up(processes, first, second);
-      const double log_ratio = std::log(pair[1].typical_seconds() / pair[0].typical_seconds());
+      const double log_ratio = std::log1p(change(processes, first, second).value);
       log_ratio_sum[first] -= log_ratio;
       log_ratio_sum[second] += log_ratio;
     }
@@ -78,7 +77,7 @@ bool ties(const rival& other) { return other.slower_by.lower <= 0; }
 
 bool is_settled(const ranking& ranking) {
   return std::ranges::all_of(ranking.rivals, [](const rival& other) {
-    return other.slower_by.lower > -difference_that_matters;
+    return other.slower_by.lower > -stopping_rule::difference_that_matters;
   });
 }
 

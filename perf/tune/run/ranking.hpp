@@ -1,19 +1,16 @@
 #pragma once
 
-// The gate's paired statistics, applied to each pair of several configurations.
+// The paired estimate, applied to each pair of several configurations.
 
-#include <map>
 #include <vector>
 
-#include "tune/run/problem.hpp"
+#include "comparison/rounds.hpp"
+#include "tune/run/contest.hpp"
 
 namespace clgauge::tune {
 
-/// A burst of each of several trials, by their indices, timed right after each other.
-using round = std::map<std::size_t, model::sample>;
-
 /// The rounds of one process. Its first round has all of its trials.
-using process_rounds = std::vector<round>;
+using process_rounds = std::vector<comparison::round>;
 
 /// `trials` from the fastest to the slowest. All must have run in the first process.
 std::vector<std::size_t> by_speed(const std::vector<process_rounds>& processes,

@@ -46,7 +46,7 @@ row_space::row_space(worker::tuning_space described)
   start_ = *first;
 }
 
-model::row row_space::row_at(const point& at) const {
+model::row_description row_space::row_at(const point& at) const {
   std::map<std::string, std::vector<std::string>> parts;
   for_each_value(described_, at, [&](const auto& axis, const auto& parameter, std::size_t index) {
     const std::string& value = parameter.values[index];
@@ -56,7 +56,7 @@ model::row row_space::row_at(const point& at) const {
       parts[axis.name].push_back(parameter.name + "=" + value);
     }
   });
-  model::row row = described_.start;
+  model::row_description row = described_.start;
   row.tuning.clear();
   for (const worker::tuning_axis& axis : described_.axes) {
     const std::vector<std::string>& own = parts[axis.name];

@@ -18,7 +18,7 @@ class row_space {
   const search_space& points() const { return points_; }
   const point& start() const { return start_; }
 
-  model::row row_at(const point& at) const;
+  model::row_description row_at(const point& at) const;
 
   /// An object with each parameter's value.
   json values_at(const point& at) const;

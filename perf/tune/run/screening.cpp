@@ -6,12 +6,13 @@
 #include <future>
 #include <mutex>
 
-#include "gate/data/printable.hpp"
+#include "comparison/blame.hpp"
+#include "model/printable.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
 #include "tune/run/confirmation.hpp"
-#include "tune/run/failure.hpp"
 #include "tune/run/finals.hpp"
+#include "tune/run/rejection.hpp"
 #include "tune/run/second_looks.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
@@ -28,18 +29,18 @@ constexpr std::size_t trials_per_process = 250;
 
 class screening {
  public:
-  screening(problem& problem, bench& bench, journal& journal, double deadline)
-      : problem_(problem),
+  screening(contest& contest, bench& bench, trial_log& trial_log, double deadline)
+      : contest_(contest),
         bench_(bench),
-        journal_(journal),
+        trial_log_(trial_log),
         seconds_(deadline - wall_seconds()),
         end_of_finals_(deadline),
-        second_looks_(problem) {
-    for (const row_space& space : problem.spaces) {
+        second_looks_(contest) {
+    for (const row_space& space : contest.spaces) {
       searches_.emplace_back(space.points(), list_allowed(space.points()), space.start(),
                              space.described().start.seed);
     }
-    for (const trial& earlier : problem.trials) tell_search(earlier);
+    for (const trial& earlier : contest.trials) tell_search(earlier);
     update_best();
     count_configurations();
     set_deadline();
@@ -51,7 +52,7 @@ class screening {
       const double start = wall_seconds();
       bool can_confirm = true;
       if (next->confirms) {
-        can_confirm = confirm_trial(next->tried, problem_, bench_, worker);
+        can_confirm = confirm_trial(next->tried, contest_, bench_, worker);
       } else if (!try_out(worker, next->tried)) {
         break;
       }
@@ -89,7 +90,7 @@ class screening {
 
   /// False if the time ran out first, which says nothing of the configuration.
   bool try_out(worker::supervisor& worker, trial& tried) {
-    const row_space& space = problem_.spaces[tried.space];
+    const row_space& space = contest_.spaces[tried.space];
     bool was_too_late = false;
     const auto is_too_late = [&] {
       return was_too_late =
@@ -101,7 +102,7 @@ class screening {
       bench_.turns.timed(worker, [&] { time_and_verify(worker, tried, is_too_late); });
     } catch (const model::row_error& error) {
       if (was_too_late) return false;
-      reject(tried, space, failure(error));
+      reject(tried, space, error);
     }
     return true;
   }
@@ -109,14 +110,15 @@ class screening {
   void time_and_verify(worker::supervisor& worker, trial& tried,
                        const std::function<bool()>& is_too_late) {
     bench_.cut_off_hangs(worker, 0, false, is_too_late, [&] {
-      // That saves a clear loser a call, at the cost of one more check.
+      // A single call on poisoned outputs can serve as the last check, so a clear loser needs no
+      // further call. That pays where a call takes longer than the poisoning.
       const bool poisons = bench_.best_seconds > bench_.check_seconds / 2;
-      tried.samples.push_back(worker.time(max_burst_calls, burst_seconds, poisons));
+      tried.samples.push_back(comparison::time_burst(worker, poisons));
     });
     // Twice as long, since verifying may take dozens of calls to rule out a shortcut.
     bench_.cut_off_hangs(worker, 2 * tried.seconds(), false, is_too_late, [&] {
       while (!is_timed_enough(tried, bench_.best_seconds)) {
-        tried.samples.push_back(worker.time(max_burst_calls, burst_seconds));
+        tried.samples.push_back(comparison::time_burst(worker));
       }
       const double start = wall_seconds();
       worker.close();
@@ -126,22 +128,22 @@ class screening {
 
   void record(job done, double seconds, bool can_confirm) {
     const std::scoped_lock lock(mutex_);
-    problem_.can_confirm = problem_.can_confirm && can_confirm;
+    contest_.can_confirm = contest_.can_confirm && can_confirm;
     tell_search(done.tried);
-    journal_.add(done.tried);
+    trial_log_.add(done.tried);
     if (done.index) {
       second_looks_.end(done, seconds);
-      problem_.trials[*done.index] = std::move(done.tried);
+      contest_.trials[*done.index] = std::move(done.tried);
     } else {
-      problem_.trials.push_back(std::move(done.tried));
+      contest_.trials.push_back(std::move(done.tried));
     }
     const std::string best_before = best_so_far_;
     update_best();
     count_configurations();
     set_deadline();
-    const std::string progress = gate::printable(
-        fmt::format("{:.0f} s, {}{} tried{}", wall_seconds(), problem_.trials.size(),
-                    problem_.size ? fmt::format(" of {}", *problem_.size) : "", best_so_far_));
+    const std::string progress = printable(
+        fmt::format("{:.0f} s, {}{} tried{}", wall_seconds(), contest_.trials.size(),
+                    contest_.size ? fmt::format(" of {}", *contest_.size) : "", best_so_far_));
     if (best_so_far_ != best_before) {
       worker::show_progress("");
       fmt::print(stderr, "  {}\n", progress);
@@ -156,38 +158,39 @@ class screening {
 
   /// The best time rises again if its trial is rejected.
   void update_best() {
-    const auto best = std::ranges::min_element(problem_.trials, {}, &trial::seconds);
-    const bool has_best = best != problem_.trials.end() && best->is_verified();
+    const auto best = std::ranges::min_element(contest_.trials, {}, &trial::seconds);
+    const bool has_best = best != contest_.trials.end() && best->is_verified();
     bench_.best_seconds = has_best ? best->seconds() : forever;
     best_so_far_ = has_best ? fmt::format(", best {}: {}", format_seconds(best->seconds()),
-                                          problem_.label_of(*best))
+                                          contest_.label_of(*best))
                             : "";
   }
 
   void set_deadline() {
     if (end_of_finals_ == forever) return;
-    const double needed = least_finals_seconds(problem_, bench_);
-    deadline_ = end_of_finals_ - std::min(std::max(needed, finals_share * seconds_), seconds_ / 2);
+    const double needed = least_finals_seconds(contest_, bench_);
+    deadline_ = end_of_finals_ -
+                std::min(std::max(needed, stopping_rule::finals_share * seconds_), seconds_ / 2);
   }
 
   void count_configurations() {
-    problem_.is_exhausted = std::ranges::all_of(searches_, &search::is_complete);
-    problem_.size = 0;
+    contest_.is_exhausted = std::ranges::all_of(searches_, &search::is_complete);
+    contest_.size = 0;
     for (const search& each : searches_) {
       const std::optional<std::size_t> own = each.size();
-      problem_.size = problem_.size && own ? std::optional(*problem_.size + *own) : std::nullopt;
+      contest_.size = contest_.size && own ? std::optional(*contest_.size + *own) : std::nullopt;
     }
   }
 
-  problem& problem_;
+  contest& contest_;
   bench& bench_;
-  journal& journal_;
+  trial_log& trial_log_;
   double seconds_;
   double end_of_finals_;
   std::atomic<double> deadline_ = forever;
   std::atomic<bool> has_failed_ = false;
 
-  std::mutex mutex_;  ///< For the members below, the problem and the journal.
+  std::mutex mutex_;  ///< For the members below, the contest and the log.
   std::deque<search> searches_;
   second_looks second_looks_;
   std::size_t proposals_ = 0;
@@ -195,32 +198,34 @@ class screening {
 };
 
 /// Has `first` make the data, and returns how long that would take another worker.
-double set_up_seconds(const problem& problem, bench& bench, worker::supervisor& first) {
-  const row_space& space = problem.spaces.front();
-  for (bool is_second_try = false;; is_second_try = true) {
+double set_up_seconds(const contest& contest, bench& bench, worker::supervisor& first) {
+  const row_space& space = contest.spaces.front();
+  for (int failures = 1;; ++failures) {
     try {
       return bench.load(first, space.row_at(space.start()));
-    } catch (const model::row_error& error) {
+    } catch (model::row_error& error) {
+      error.is_before_kernel = true;
       if (error.status == model::status::left_out) return 0;  // Another configuration may do.
-      if (!is_second_try && failure(set_up_error(error)).may_be_bad_luck) continue;
+      const bool may_be_chance = comparison::may_be_chance(error);
+      if (failures < failures_to_give_up(comparison::part::contender, may_be_chance)) continue;
       throw usage_error(fmt::format("cannot make the data and the reference of {}: {}",
-                                    problem.described().start.problem, error.what()));
+                                    contest.described().start.problem, error.what()));
     }
   }
 }
 
 }  // namespace
 
-void screen(problem& problem, bench& bench, journal& journal, worker::supervisor first,
+void screen(contest& contest, bench& bench, trial_log& trial_log, worker::supervisor first,
             double deadline, std::size_t max_workers) {
-  bench.set_up_seconds = std::max(set_up_seconds(problem, bench, first), 1e-3);
-  screening screening(problem, bench, journal, deadline);
+  bench.set_up_seconds = std::max(set_up_seconds(contest, bench, first), 1e-3);
+  screening screening(contest, bench, trial_log, deadline);
   const double untried =
-      problem.size ? static_cast<double>(*problem.size - problem.trials.size()) : forever;
+      contest.size ? static_cast<double>(*contest.size - contest.trials.size()) : forever;
   const double seconds = std::min(deadline - wall_seconds(), untried * typical_compile_seconds);
   bench.workers = static_cast<std::size_t>(
       std::clamp(std::min({1 + set_up_share * seconds / bench.set_up_seconds, untried / 2,
-                           1 / problem.described().worker_memory_share}),
+                           1 / contest.described().worker_memory_share}),
                  1.0, static_cast<double>(max_workers)));
 
   std::vector<std::future<void>> threads;
@@ -232,9 +237,9 @@ void screen(problem& problem, bench& bench, journal& journal, worker::supervisor
   while (threads.size() < bench.workers) drive(bench.fresh_worker());
   // The finals' workers start now too and then wait, unless they would take a large part of the
   // cores or of the memory.
-  constexpr std::size_t spares = least_finals_processes + 1;
+  constexpr std::size_t spares = stopping_rule::processes_in_group + 1;
   if (bench.workers >= 2 * spares &&
-      static_cast<double>(bench.workers + spares) * problem.described().worker_memory_share <= 1) {
+      static_cast<double>(bench.workers + spares) * contest.described().worker_memory_share <= 1) {
     bench.launch_spare_workers(spares);
   }
   for (std::future<void>& thread : threads) thread.get();

@@ -1,7 +1,7 @@
 #include "tune/run/second_looks.hpp"
 
 #include "tune/run/bench.hpp"
-#include "tune/run/failure.hpp"
+#include "tune/run/rejection.hpp"
 
 namespace clgauge::tune {
 namespace {
@@ -25,7 +25,7 @@ bool is_timed_enough(const trial& tried, double best_seconds) {
 
 std::optional<job> second_looks::next(bool has_spare_time) {
   const double allowance = has_spare_time ? forever : futile_share * (wall_seconds() - start_);
-  const std::vector<std::size_t> challengers = problem_.challengers();
+  const std::vector<std::size_t> challengers = contest_.challengers();
   // Where one fast configuration was wrong, others are likely to be. Unless those are weeded out as
   // they come, there would be too many at the end.
   const bool may_confirm =
@@ -36,13 +36,13 @@ std::optional<job> second_looks::next(bool has_spare_time) {
 
   // What counts as a hang or a clear loss depends on the best time, which must be settled first.
   const bool is_best_settled = challengers.empty();
-  const std::optional<std::size_t> leader = problem_.leader();
-  for (std::size_t index = 0; index < problem_.trials.size(); ++index) {
-    const trial& tried = problem_.trials[index];
+  const std::optional<std::size_t> leader = contest_.leader();
+  for (std::size_t index = 0; index < contest_.trials.size(); ++index) {
+    const trial& tried = contest_.trials[index];
     const bool is_retried = has_second_chance(tried) && failed_retry_seconds_ <= allowance &&
                             (is_best_settled || tried.status != model::status::hung);
     const bool is_timed_further = tried.is_verified() && is_best_settled && leader &&
-                                  !is_timed_enough(tried, problem_.trials[*leader].seconds());
+                                  !is_timed_enough(tried, contest_.trials[*leader].seconds());
     if ((is_retried || is_timed_further) && !in_progress_.contains(index)) {
       return begin(index, /*confirms=*/false);
     }
@@ -53,7 +53,7 @@ std::optional<job> second_looks::next(bool has_spare_time) {
 job second_looks::begin(std::size_t index, bool confirms) {
   in_progress_.insert(index);
   if (confirms) ++confirming_;
-  job next{problem_.trials[index], index, confirms};
+  job next{contest_.trials[index], index, confirms};
   if (!next.tried.is_verified()) forgive(next.tried);
   return next;
 }

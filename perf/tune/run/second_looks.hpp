@@ -3,7 +3,7 @@
 #include <set>
 
 #include "support/clock.hpp"
-#include "tune/run/problem.hpp"
+#include "tune/run/contest.hpp"
 
 namespace clgauge::tune {
 
@@ -11,7 +11,7 @@ namespace clgauge::tune {
 struct job {
   trial tried;
 
-  /// Its place among the problem's trials, unless it is a new one.
+  /// Its place among the contest's trials, unless it is a new one.
   std::optional<std::size_t> index{};
 
   /// Whether it is to be confirmed. Otherwise it is screened.
@@ -28,10 +28,10 @@ bool is_timed_enough(const trial& tried, double best_seconds);
 /// - One that was dropped as a clear loser to a trial that has since been rejected is timed
 /// further.
 ///
-/// The caller must hold the lock that guards the problem.
+/// The caller must hold the lock that guards the contest.
 class second_looks {
  public:
-  explicit second_looks(const problem& problem) : problem_(problem) {}
+  explicit second_looks(const contest& contest) : contest_(contest) {}
 
   /// Without spare time, looks that change nothing may take only a small share of the time.
   std::optional<job> next(bool has_spare_time);
@@ -42,7 +42,7 @@ class second_looks {
  private:
   job begin(std::size_t index, bool confirms);
 
-  const problem& problem_;
+  const contest& contest_;
   double start_ = wall_seconds();
   std::set<std::size_t> in_progress_;
   std::size_t confirming_ = 0;

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "clgauge/memory.hpp"
-#include "engine/cache_evictor.hpp"
+#include "engine/timing/cache_evictor.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/feasibility.hpp"
+#include "engine/rows/feasibility.hpp"
 
 #include <gtest/gtest.h>
 

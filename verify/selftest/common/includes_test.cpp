@@ -4,7 +4,7 @@
 
 #include <ranges>
 
-#include "engine/source_units.hpp"
+#include "engine/kernels/source_units.hpp"
 
 namespace clgauge {
 namespace {

@@ -11,15 +11,15 @@ const peaks round_peaks{.device_bytes_per_second = 100,
                         .float64_flops_per_second = 500,
                         .launch_seconds = 1};
 
-row row_of(double bytes, double flops, const char* data_path = "device") {
-  row described;
+row_description row_of(double bytes, double flops, const char* data_path = "device") {
+  row_description described;
   described.bytes = bytes;
   described.flops = flops;
   described.data_path = data_path;
   return described;
 }
 
-void expect_limit(const row& row, double seconds, const char* bound_by,
+void expect_limit(const row_description& row, double seconds, const char* bound_by,
                   std::optional<double> share) {
   const limit found = limit_of(row, seconds, round_peaks).value_or(limit{"nothing"});
   EXPECT_EQ(found.bound_by, bound_by);
@@ -36,7 +36,7 @@ TEST(limit, is_the_peak_that_takes_the_longest) {
 }
 
 TEST(limit, of_float64_is_its_own_peak) {
-  row doubles = row_of(500, 4000);
+  row_description doubles = row_of(500, 4000);
   expect_limit(doubles, 10, "memory", 0.5);
   doubles.uses_float64 = true;
   expect_limit(doubles, 16, "arithmetic", 0.5);
@@ -47,7 +47,7 @@ TEST(limit, is_not_the_launch_for_a_small_but_slow_call) {
 }
 
 TEST(limit, gives_cached_data_no_share_of_a_bandwidth) {
-  row cached = row_of(400, 2000);
+  row_description cached = row_of(400, 2000);
   cached.may_fit_in_cache = true;
   expect_limit(cached, 8, "memory", std::nullopt);
   cached.flops = 8000;

@@ -9,8 +9,8 @@
 
 #include "clgauge/clgauge.hpp"
 #include "clgauge/opencl_errors.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/stopwatch.hpp"
+#include "engine/device/device_choice.hpp"
+#include "engine/timing/stopwatch.hpp"
 #include "support/errors.hpp"
 #include "support/statistics.hpp"
 

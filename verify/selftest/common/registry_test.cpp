@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "clgauge/clgauge.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/row_description.hpp"
-#include "engine/runner.hpp"
+#include "engine/checks/runner.hpp"
+#include "engine/device/device_choice.hpp"
+#include "engine/rows/describe_row.hpp"
 
 namespace clgauge {
 namespace {
@@ -32,7 +32,7 @@ TEST(registry, takes_an_operation_at_run_time_and_runs_its_row_from_a_descriptio
       {"written_at_run_time", "late", "here", {.axes = {integer_axis("value", {1})}}, {prepare}});
   EXPECT_EQ(operations().size(), before + 1);
 
-  model::row description;
+  model::row_description description;
   description.operation = "written_at_run_time";
   description.implementation = "late";
   description.type = "float32";

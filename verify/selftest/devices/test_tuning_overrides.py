@@ -60,7 +60,7 @@ def test_a_sweep_runs_the_work_groups_that_fit_and_leaves_out_the_rest():
 
 def test_no_span_is_longer_than_most_span():
     # A step of 64 work-items is 1024 bytes, so 18000 bytes need 9 spans of two steps.
-    tuning = "--tuning=stream.group=64+stream.most_span=3000"
+    tuning = "--tuning=stream.group=64+stream.most_span=2KB"
     _, launches = perf_on_small_device("^saxpy/tuned", "--strategy=gpu", tuning)
     ((_, _, spans),) = launches
     assert spans >= 9

@@ -1,8 +1,15 @@
 #pragma once
 
-// libclgauge_faults.so makes a working OpenCL driver misbehave. docs/faults.md lists the faults.
+// libclgauge_faults.so makes a working OpenCL driver misbehave.
 //
 //   LD_PRELOAD=build/libclgauge_faults.so CLGAUGE_FAULT=NAME[:NUMBER] build/perf_suite ...
+//
+// In each process the first NUMBER chances pass, such as launches or allocations, and the fault
+// strikes from then on. Two faults take NUMBER otherwise: with `slow`, each wait returns late by
+// that percentage of the time since its call began, and `amd_board` names the card "Board NUMBER".
+//
+// With CLGAUGE_FAULT_MARKER=FILE, the first process that is struck writes its id there, and those
+// that start later are spared. AddressSanitizer needs ASAN_OPTIONS=verify_asan_link_order=0.
 
 namespace clgauge::faults {
 

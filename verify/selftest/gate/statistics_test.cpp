@@ -2,14 +2,17 @@
 
 #include <cmath>
 
-#include "gate/live/rounds.hpp"
-#include "gate/verdicts/critical_values.hpp"
+#include "comparison/blame.hpp"
+#include "comparison/critical_values.hpp"
+#include "comparison/rounds.hpp"
 #include "gate/verdicts/judge.hpp"
 #include "support/errors.hpp"
 #include "support/statistics.hpp"
 
 namespace clgauge::gate {
 namespace {
+
+using namespace comparison;
 
 row_result row_with(const std::vector<double>& times) {
   row_result row;
@@ -203,6 +206,46 @@ TEST(rounds, a_slow_phase_of_short_calls_drops_out_on_either_side) {
 
 TEST(rounds, a_cost_that_comes_every_other_burst_counts) {
   EXPECT_NEAR(ratio_of(rounds_of(40, {1, 4}, 100)), 2, 1e-9);
+}
+
+bool show_no_difference(const std::vector<burst_round>& rounds, double seconds, double threshold) {
+  return rounds_are_enough(rounds, seconds, {threshold, /*max_seconds=*/1});
+}
+
+TEST(rounds, end_at_the_latest_by_their_time_or_count) {
+  const std::vector<burst_round> unsettled = rounds_of(9, {2});
+  EXPECT_FALSE(rounds_are_enough(unsettled, 0.39, {0.05, 9}));
+  EXPECT_TRUE(rounds_are_enough(unsettled, 0.4, {0.05, 9}));
+  EXPECT_FALSE(rounds_are_enough(unsettled, 0.69, {0.05, 9, /*set_up_seconds=*/1}));
+  EXPECT_TRUE(rounds_are_enough(unsettled, 0.2, {0.05, 0.2}));
+  EXPECT_TRUE(rounds_are_enough(rounds_of(100, {2}), 0, {0.05, 9}));
+}
+
+TEST(rounds, give_each_subject_one_burst_and_none_two_in_a_row) {
+  for (const std::vector<std::size_t>& subjects : {std::vector{0UL, 1UL}, {4UL, 7UL, 9UL}}) {
+    std::vector<std::size_t> order;
+    const auto rounds = alternate(
+        subjects,
+        [&](std::size_t subject, std::size_t) {
+          return model::sample{order.emplace_back(subject)};
+        },
+        [](const auto& so_far) { return so_far.size() == 50; });
+    EXPECT_EQ(order.size(), 50 * subjects.size());
+    EXPECT_EQ(std::ranges::adjacent_find(order), order.end());
+    EXPECT_EQ(pair_up(rounds, subjects.front(), subjects.back()).size(), 50U);
+  }
+}
+
+TEST(blame, only_a_contender_is_forgiven_and_only_what_may_be_chance) {
+  model::row_error crash(model::status::crashed, "");
+  EXPECT_FALSE(may_be_chance(crash));
+  EXPECT_FALSE(may_be_chance({model::status::wrong, ""}));
+  EXPECT_TRUE(may_be_chance({model::status::hung, ""}));
+  crash.was_killed = true;
+  EXPECT_TRUE(may_be_chance(crash));
+  EXPECT_EQ(failures_to_give_up(part::contender, true), 2);
+  EXPECT_EQ(failures_to_give_up(part::contender, false), 1);
+  EXPECT_EQ(failures_to_give_up(part::candidate, true), 1);
 }
 
 TEST(rounds, end_early_only_if_they_agree_precisely) {

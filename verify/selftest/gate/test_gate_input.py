@@ -141,6 +141,7 @@ def test_damaged_files_never_crash_it(against):
         ("a.json a.json --threshold=nan", "expected a percentage"),
         ("a.json a.json --threshold=(=5", "not a regular expression"),
         ("a.json a.json --confidence=100", "below 100%"),
+        ("a.json a.json --json --strict", "--json needs a value"),
         ("a.json a.json --treshold=5", "--treshold"),
         ("a.json a.json --junit=absent/x.xml", "cannot write absent/x.xml"),
         ("a.json a.json --json=./a.json", "already reads or writes"),

@@ -167,6 +167,18 @@ def test_the_candidate_is_still_verified_when_the_baseline_breaks(gate):
     assert (result.returncode, result.verdicts) == (1, {"a": "inconclusive", "b": "failed"})
 
 
+def test_flags_are_spelled_and_passed_on_as_in_the_other_programs(gate):
+    result = gate(
+        "run", "--time-limit", "1m+", "--b", "1", *sides("a=1", "a=1"), "--c=2", "--", "d=3"
+    )
+    assert result.verdicts == dict.fromkeys(["a", "--b", "--c", "d"], "same"), result.stderr
+
+
+def test_a_failure_that_may_be_chance_still_fails_the_candidate_and_says_so(gate):
+    result = gate("run", *sides("a=1", "a=crash"))
+    assert result.returncode == 1 and "lack of memory can cause this" in result.rows["a"]["note"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -177,7 +189,7 @@ def test_the_candidate_is_still_verified_when_the_baseline_breaks(gate):
         (sides("a=1", ""), "cannot run: no row matches"),
         (sides("a=1", "a=1 | tee log"), "must be quoted"),
         (sides("a=1", "'a=1"), "not closed"),
-        (sides("a=1", "a=1") + ["--sizes=1"], "flags go after --"),
+        (sides("a=1", "a=1") + ["--benchmark-out", "x"], "give --save_baseline"),
         (sides("a=1", "a=1") + ["--time_limit=soon"], "expected a time"),
         (sides("a=1", "a=1") + ["--candidate=./absent"], "cannot start ./absent"),
         (sides("a=1", "a=1") + ["--baseline=false"], "the baseline (false) cannot run"),
@@ -231,5 +243,5 @@ def test_a_killed_gate_leaves_its_measurements_and_spoils_no_older_file(gate, pe
 def test_a_fresh_pair_on_another_device_fails_the_row(gate, requests, monkeypatch):
     monkeypatch.setenv("FAKE_LOSES_DEVICE", "1")
     result = gate("run", *sides("a=1", "a=1"))
-    assert result.returncode != 0
-    assert "device has changed" in result.stdout + result.stderr
+    assert result.returncode == 2 and result.verdicts == {"a": "inconclusive"}
+    assert "the run was cut short" in result.stdout and "device has changed" in result.stdout

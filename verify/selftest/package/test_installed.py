@@ -197,6 +197,13 @@ def test_the_examples_of_the_first_release_still_work(consumer):
     assert names == {"boost", "mine", "std", "from_the_manual"}
 
 
+def test_the_examples_of_the_second_release_still_work(consumer):
+    rows = timed_rows(consumer / "features_perf", "--benchmark_filter=^gather/", "--sizes=999")
+    assert {name: row["passes"] for name, row in rows.items()} == {
+        "gather/std/body/n:999/side:8": 1
+    }
+
+
 def test_the_optimised_operations_are_linked_ahead_of_the_harness(consumer):
     link = consumer / "CMakeFiles/features_perf.dir/link.txt"
     text = link.read_text() if link.exists() else (consumer / "build.ninja").read_text()

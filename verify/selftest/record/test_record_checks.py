@@ -1,6 +1,9 @@
 """A recorded case fails once its kernel is spoiled, and a faulty launch never passes."""
 
+import re
+
 import pytest
+from programs import run
 from recording import EVERY_KERNEL, FOLDER, case, edit, record_python, replay, report_of
 
 # This differs between any two processes, where a real race would show only now and then.
@@ -161,3 +164,15 @@ image = cl.Image(context, cl.mem_flags.COPY_HOST_PTR, form, (8, 8), hostbuf=nump
 launch(k, (8, 8), image, image)
 """
     expect_fault(record_k(source, script), "launch 1 of k reads one image as from and writes it as")
+
+
+def test_kernels_without_a_case_share_a_line_and_warnings_stay_off_the_table():
+    source = "#warning planted\n" + "".join(
+        f"kernel void k{number}(global int* y) {{ y[0] = 1; }}" for number in range(5)
+    )
+    script = f"for k in build({source!r}).all_kernels(): launch(k, 1, zeros(1, 'i4'))"
+    result = record_python(script, flags=["--kernels=k0"])
+    assert re.search(r"^4 kernels +[\d.]+%  not among --kernels$", result.stderr, re.M)
+    assert result.kernels["k3"]["why_no_case"] == "not among --kernels"
+    timed = run("perf_suite", f"--case={FOLDER}", "--benchmark_repetitions=1")
+    assert timed.status == 0 and "warning" not in timed.output

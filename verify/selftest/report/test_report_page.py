@@ -23,8 +23,11 @@ def test_rates_are_set_against_the_peak_of_their_path(report):
             peaks={"device_bytes_per_second": 200e9, "link_bytes_per_second": 25e9},
         )
     ).page
-    assert "Device memory Measured peak 200 GB/s sum tuned · int32 · 2K 100 GB/s 50%" in page.text
-    assert "Measured peak 25.0 GB/s upload pinned · int32 · 2K 20.0 GB/s 80%" in page.text
+    assert (
+        "Device memory Measured peak 200 GB/s sum tuned · int32 · 2K 10.0 ms 100 GB/s 50%"
+        in page.text
+    )
+    assert "Measured peak 25.0 GB/s upload pinned · int32 · 2K 50.0 ms 20.0 GB/s 80%" in page.text
     assert "boost 2K 20.0 ms 50.0 GB/s 25%" in page.text
     assert "limit 200" in page.plots[BANDWIDTH].words
 
@@ -69,11 +72,11 @@ def test_the_kind_of_failure(report, kind, words):
     assert f"boost 7 {words}" in text
 
 
-def test_a_cached_rate_is_marked_and_has_no_limit(report):
+def test_a_cached_rate_is_marked_and_has_no_limit(report, draw):
     page = report(results(row("sum/boost/int32/n:5", 10, cached=True), peaks={})).page
     assert "No peak was measured" in page.text
     assert "100 GB/s*" in page.text
-    assert "shaded: may fit in cache" in page.plots[BANDWIDTH].words
+    assert "shaded: may fit in cache" in draw("run.json")[BANDWIDTH].words
 
 
 def test_points_lie_at_their_values(report):
@@ -86,8 +89,8 @@ def test_points_lie_at_their_values(report):
     assert plot.curves(BOOST)[0][0] == pytest.approx(plot.height_of("100 ms"))
 
 
-def test_the_spread_runs_from_the_fastest_repetition_to_the_slowest(report):
-    plot = report(results(row("sum/boost/int32/n:1", [25, 50, 100]))).page.plots[BANDWIDTH]
+def test_the_spread_runs_from_the_fastest_repetition_to_the_slowest(draw):
+    plot = draw(results(row("sum/boost/int32/n:1", [25, 50, 100])))[BANDWIDTH]
     assert plot.curves(BOOST)[0] == pytest.approx([plot.height_of("40"), plot.height_of("10")])
 
 
@@ -112,32 +115,32 @@ def test_a_run_in_which_everything_failed(report):
     assert not page.plots
 
 
-def test_a_sweep_has_its_own_plot_in_numeric_order(report):
+def test_a_sweep_has_its_own_plot_in_numeric_order(report, draw):
     times = {128: 25, 32: 100, 1024: 50}
     rows = [row(f"sum/kernel/int32/n:1024/{x}", times[x], tuning={"tile": x}) for x in times]
     page = report(results(*rows, row("sum/boost/int32/n:1024", 100))).page
     sweep = page.plots["sum · int32: bandwidth against tile, at 1K elements"]
     assert sweep.curves(KERNEL)[0] == pytest.approx([*map(sweep.height_of, ("10", "40", "20"))])
-    plot = page.plots[BANDWIDTH]
+    plot = draw("run.json")[BANDWIDTH]
     assert plot.curves(KERNEL)[1] == pytest.approx([plot.height_of("40")])
 
 
-def test_a_problem_axis_is_never_a_sweep(report):
+def test_a_problem_axis_is_never_a_sweep(draw):
     """With one implementation, the names alone would not tell it from a tuning axis."""
     times = {8: 25, 64: 100}
     rows = (row(f"blur/boost/int32/n:1/radius:{r}", times[r], axes={"radius": r}) for r in times)
-    page = report(results(*rows)).page
-    assert len(page.plots) == 4
-    assert "that was tried" not in page.text
+    plots = draw(results(*rows))
+    assert len(plots) == 4
     for radius, rate in ((8, "40"), (64, "10")):
-        plot = page.plots[f"blur · int32 · radius:{radius}: bandwidth against elements"]
+        plot = plots[f"blur · int32 · radius:{radius}: bandwidth against elements"]
         assert plot.curves(BOOST)[1] == pytest.approx([plot.height_of(rate)])
 
 
 def test_a_tuning_axis_that_all_implementations_have_is_a_sweep(report):
     rows = (
-        row(f"sum/{name}/int32/n:1/{tile}", tile, tuning={"tile": tile, "strategy": "auto"})
+        row(f"sum/{name}/int32/n:{n}/{tile}", tile, tuning={"tile": tile, "strategy": "auto"})
         for name in ("boost", "tuned")
+        for n in (1, 2)
         for tile in (8, 16)
     )
     page = report(results(*rows)).page
@@ -145,26 +148,26 @@ def test_a_tuning_axis_that_all_implementations_have_is_a_sweep(report):
     assert "the fastest tile that was tried" in page.text
 
 
-def test_another_input_timer_or_cache_has_its_own_plots(report):
+def test_another_input_timer_or_cache_has_its_own_plots(draw):
     name = "sum/boost/int32/n:1"
-    page = report(
+    plots = draw(
         results(row(name, 1), row(name + "/input:equal", 1, axes={"input": "equal"}), timer="wall"),
         results(row(name, 1), name="b.json", timer="device"),
         results(row(name, 1), name="c.json", cache="cold"),
-    ).page
+    )
     ends = ("", " · input:equal", " · timer:device", " · cache:cold")
-    assert {title.rsplit(": ")[0] for title in page.plots} == {f"sum · int32{end}" for end in ends}
+    assert {title.rsplit(": ")[0] for title in plots} == {f"sum · int32{end}" for end in ends}
 
 
-def test_a_title_without_room_for_all_parameters_has_those_that_vary(report):
+def test_a_title_without_room_for_all_parameters_has_those_that_vary(report, draw):
     fixed = {"first_long_name": 1, "second_long_name": "text"}
     rows = (row(f"sum/boost/int32/n:1/{k}", 1, axes=fixed | {"k": k}) for k in (1, 2))
     page = report(results(*rows)).page
-    assert any("sum · int32 · k:2" in plot.words for plot in page.plots.values())
+    assert any("sum · int32 · k:2" in plot.words for plot in draw("run.json").values())
     assert "Parameters: first_long_name:1 second_long_name:text k:2" in page.text
 
 
-def test_rows_that_move_no_bytes(report):
+def test_rows_that_move_no_bytes(report, draw):
     rows = (
         row("launch/boost/int32/n:1", 0.005, 0),
         row("fma/tuned/float32/n:8", 1, 0, flops_per_second=3e12),
@@ -172,7 +175,7 @@ def test_rows_that_move_no_bytes(report):
     page = report(results(*rows)).page
     assert "launch boost · int32 · 1 5.00 µs" in page.text
     assert "3,000 GFLOP/s" in page.text
-    assert not any("bandwidth" in description for description in page.plots)
+    assert not any("bandwidth" in description for description in draw("run.json"))
 
 
 @pytest.mark.parametrize(
@@ -184,16 +187,16 @@ def test_rows_that_move_no_bytes(report):
         ("seed", {"old", "new"}),
     ],
 )
-def test_files_overlay_under_what_tells_them_apart(report, key, labels):
+def test_files_overlay_under_what_tells_them_apart(draw, key, labels):
     old = results(row("sum/tuned/int32/n:1", 100), name="old.json", **{key: "A"})
     new = results(row("sum/tuned/int32/n:1", 25), name="new.json", **{key: "B"})
-    plot = report(old, new).page.plots[BANDWIDTH]
+    plot = draw(old, new)[BANDWIDTH]
     assert labels <= set(plot.words)
     heights = [curve[0] for curve in plot.curves(TUNED) if len(curve) == 1]
     assert heights == pytest.approx([plot.height_of("10"), plot.height_of("40")])
 
 
-def test_each_implementation_has_one_colour_of_its_own(report):
+def test_each_implementation_has_one_colour_of_its_own(report, draw):
     names = [f"mine{index}" for index in range(7)]
     rows = [row(f"sum/{name}/int32/n:1", 1) for name in names] + [row("max/mine4/int32/n:1", 1)]
     page = report(results(*rows)).page
@@ -201,10 +204,10 @@ def test_each_implementation_has_one_colour_of_its_own(report):
         keys["style"].removeprefix("background:") for tag, keys in page.elements if tag == "i"
     ]
     assert len(set(colours)) == len(names)
-    assert page.plots["max · int32: time against elements"].curves(colours[4])
+    assert draw("run.json")["max · int32: time against elements"].curves(colours[4])
 
 
-def test_names_stay_text_and_nothing_is_fetched(report):
+def test_names_stay_text_and_nothing_is_fetched(report, draw):
     odd = "<b x=\"'>&$^_$ 名"
     rows = (row(f"{odd}/{odd}/{odd}/n:1", 1, axes={odd: odd}, tuning={odd: odd + "\ud800"}),)
     kernel = {"name": odd, "local_bytes": 0, "private_bytes": 0, "max_work_group": 1}
@@ -219,7 +222,7 @@ def test_names_stay_text_and_nothing_is_fetched(report):
     page = report(name, "-o", "report.html", "--svg", "plots").page
     assert odd in page.text
     assert not any("x" in keys for _, keys in page.elements)
-    assert any(odd in plot.words for plot in page.plots.values())
+    assert any(odd in plot.words for plot in draw(name).values())
     links = [keys[key] for _, keys in page.elements for key in ("src", "href") if key in keys]
     anchors = {f"#{keys['id']}" for _, keys in page.elements if "id" in keys}
     assert all(link.startswith("data:") or link in anchors for link in links)
@@ -253,3 +256,19 @@ def test_the_limit_agrees_with_perf_suite(report, aggregates_only):
     assert f"Measured peak {rate} GB/s" in page.text.replace(",", "")
     assert f"GB/s {share}" in page.text
     assert json.loads(Path("run.json").read_text())["context"]["device"] in page.text
+
+
+def test_one_size_gets_an_open_table_with_bars_and_no_plot(report):
+    page = report(results(row("sum/boost/int32/n:1", 40), row("sum/tuned/int32/n:1", 10))).page
+    assert not page.plots
+    assert ("details", {"open": None}) in page.elements
+    bars = [keys["style"] for _, keys in page.elements if keys.get("class") == "bar"]
+    assert bars[-2:] == [f"width:25.0%;background:{BOOST}", f"width:100.0%;background:{TUNED}"]
+
+
+def test_local_memory_is_not_set_against_the_devices(report):
+    peaks = {"device_bytes_per_second": 5e9}
+    page = report(results(case_row("k/mine", 10, {}, path="local"), peaks=peaks)).page
+    assert "Local memory k mine 10.0 ms 100 GB/s" in page.text
+    assert "Device memory" not in page.text
+    assert not any(keys.get("class") == "limit" for _, keys in page.elements)

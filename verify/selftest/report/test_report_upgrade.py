@@ -25,17 +25,16 @@ def test_a_real_file_opens_whole(report):
         "1 row left out the device's largest work-group is 4096",
         "The best rate is 0.689 GB/s , by dot/tuned/float32/n:4096/incx:2/",
         "The best rate is 0.333 GB/s , by copy_to_device/boost/",
-        "dot tuned · float32 · 4K · incx:2 cache:cold · 1 failed 0.689 GB/s",
-        "boost 4K 125 µs 0.261 GB/s 0.0653 GFLOP/s tuned 4K failed tuned · strategy:cpu 4K 55.4 µs",
-        "the fastest strategy and wg that was tried",
+        "dot tuned · float32 · 4K · incx:2 cache:cold · 1 failed 47.5 µs 0.689 GB/s",
+        "boost 4K 125 µs 0.0653 GFLOP/s 0.261 GB/s tuned 4K failed tuned · strategy:cpu 4K 55.4 µs",
         "kernel · wg:32 4K 60.7 µs 0.270 GB/s kernel · wg:128 4K 66.5 µs",
     ):
         assert fact in page.text
     assert sorted(path.stem for path in Path("plots").iterdir()) == [
         "copy_to_device-float32-cache-cold-bandwidth",
         "copy_to_device-float32-cache-cold-time",
-        "dot-float32-cache-cold-bandwidth",
-        "dot-float32-cache-cold-time",
+        "dot-float32-incx-1-cache-cold-bandwidth",
+        "dot-float32-incx-1-cache-cold-time",
         "dot-float32-incx-2-cache-cold-bandwidth",
         "dot-float32-incx-2-cache-cold-bandwidth-by-strategy",
         "dot-float32-incx-2-cache-cold-time",
@@ -71,27 +70,21 @@ def test_each_path_has_its_best_uncached_rate(report):
 
 
 @pytest.mark.parametrize(
-    ("axis", "implementations", "is_sweep"),
-    [
-        ("tile", ["a"], True),
-        ("tile", ["a", "b"], False),
-        ("wg", ["a", "b"], True),
-        ("incx", ["a"], False),
-        ("timer", ["a"], False),
-        ("n", ["a", "b"], False),
-    ],
+    ("axis", "is_sweep"),
+    [("wg", True), ("strategy", True), ("tile", False), ("timer", False), ("n", False)],
 )
-def test_the_guess_at_an_axis(report, axis, implementations, is_sweep):
-    names = (f"sum/{name}/int32/n:1/{axis}:{value}" for name in implementations for value in (2, 4))
-    assert len(report(results(*map(old_row, names))).page.plots) == (3 if is_sweep else 4)
+def test_only_that_releases_own_tuning_axes_are_sweeps(draw, axis, is_sweep):
+    names = (f"sum/a/int32/n:1/{axis}:{value}" for value in (2, 4))
+    assert len(draw(results(*map(old_row, names)))) == (3 if is_sweep else 4)
 
 
-def test_a_newer_file_settles_the_guess_and_shares_the_plots(report):
+@pytest.mark.parametrize(("kind", "count"), [("axes", 4), ("tuning", 3)])
+def test_a_newer_file_says_what_an_axis_is_and_shares_the_plots(draw, kind, count):
     names = {radius: f"blur/boost/int32/n:1/radius:{radius}" for radius in (8, 64)}
     old = results(*map(old_row, names.values()), name="old.json")
-    new = results(*(row(names[r], 1, axes={"radius": r}) for r in names), name="new.json")
-    plots = report(old, new).page.plots
-    assert len(plots) == 4
+    new = results(*(row(names[r], 1, **{kind: {"radius": r}}) for r in names), name="new.json")
+    plots = draw(old, new)
+    assert len(plots) == count
     assert all({"old", "new"} <= set(plot.words) for plot in plots.values())
 
 

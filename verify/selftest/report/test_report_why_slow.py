@@ -27,14 +27,13 @@ def two_operations(report):
     return report(results(gemm, axpy, peaks=PEAKS), "-o", "report.html", "--svg", "plots").page
 
 
-def test_a_row_with_flops_says_what_bounds_it(two_operations):
+def test_a_row_with_flops_says_what_bounds_it(two_operations, draw):
     text = two_operations.text
     assert "peaks 1,000 GFLOP/s in float32, 500 GFLOP/s in float64, and 5.00 µs" in text
-    assert "gemm · kernel · float32 · 8 100 GFLOP/s 100 arithmetic 10%" in text
-    assert "kernel 8 1.00 s 100 GB/s 10.0 GFLOP/s memory 100%" in text
-    # Beside the bar of its bandwidth, its share of the arithmetic peak would mislead.
-    assert "gemm kernel · float32 · 8 1.00 GB/s Arithmetic" in text
-    assert "gemm · float32: flops against elements" in two_operations.plots
+    assert "gemm · kernel · float32 · 8 1.00 s 100 GFLOP/s 100 arithmetic 10%" in text
+    assert "kernel 8 1.00 s 10.0 GFLOP/s 100 GB/s memory 100%" in text
+    assert "gemm" not in text.split("Arithmetic")[0], "a matrix product must not lead with GB/s"
+    assert "gemm · float32: flops against elements" in draw("run.json")
 
 
 def test_the_roofline_puts_rows_and_roofs_at_their_values(two_operations):
@@ -64,7 +63,7 @@ def test_a_case_with_one_swept_axis_is_plotted_against_it(report):
     page = report(results(*rows)).page
     plot = page.plots["blur: bandwidth against w"]
     assert plot.curves(KERNEL)[0] == pytest.approx([plot.height_of("10"), plot.height_of("40")])
-    assert "blur kernel · w:4096 h:7 40.0 GB/s" in page.text
+    assert "blur kernel · w:4096 h:7 25.0 ms 40.0 GB/s" in page.text
 
 
 def test_shapes_of_several_axes_stand_in_order_of_size(report):
@@ -79,4 +78,4 @@ def test_a_case_without_a_shape_has_its_sweep(report):
     rows = (case_row("k/recorded", tile, {}, tuning={"TILE": tile}) for tile in (8, 16))
     page = report(results(*rows)).page
     assert "k: bandwidth against TILE" in page.plots
-    assert "k recorded 125 GB/s" in page.text
+    assert "k recorded 8.00 ms 125 GB/s" in page.text

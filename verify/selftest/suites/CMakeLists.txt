@@ -1,7 +1,7 @@
 clgauge_add_suites(planted SOURCES planted.cpp planted_checks.cpp planted_times.cpp
   planted_types.cpp KERNELS planted.cl planted_types.cl)
 # One of its operations is a built-in one, whose header it needs without the implementations.
-target_include_directories(planted_operations PRIVATE ${PROJECT_BINARY_DIR}/layers/ops_archive)
+clgauge_expose(planted_operations PRIVATE ${PROJECT_SOURCE_DIR}/common/ops)
 set_target_properties(planted_operations PROPERTIES UNITY_BUILD ON)
 # Optimising them takes longer than running them.
 target_compile_options(planted_operations PRIVATE -O0)

@@ -51,14 +51,13 @@ def measure(folder, shape="", size="256", real="float", factor="2"):
     return result
 
 
-def test_every_shape_reaches_the_summary_the_file_and_the_report():
+def test_every_shape_reaches_the_table_the_file_and_the_report():
     result = measure("case", "n = [64, 128]\nrows = 4", "n * rows")
     line = (
         r"^scale/mine/n:(\d+)/rows:4 .* verified \(reference: kernel\)   [\d.]+ GFLOP/s, \w+-bound"
     )
     assert re.findall(line, result.stdout, re.M) == ["64", "128"]
-    summary = result.stdout.split("GFLOP/s by implementation")[1]
-    assert re.findall(r"^scale/n:(\d+)/rows:4 ?\* +mine [\d.]+", summary, re.M) == ["64", "128"]
+    assert "Side by side" not in result.stdout
     entry = result.document["benchmarks"][0]
     assert entry["parameters"] == {"input": "random", "n": 64, "rows": 4}
     assert entry["reference_kind"] == "kernel"

@@ -240,7 +240,15 @@ def test_the_tutorial_works_as_it_is_printed():
 
 
 def test_a_rate_of_local_memory_is_not_one_of_the_devices_memory():
-    for key, is_cached in [("bytes", False), ("local_bytes", True)]:
+    for key, path in [("bytes", "device"), ("local_bytes", "local")]:
         case = write_twice(SOURCE, f'{SOURCE}{key} = "64 * n"\n')
         [[entry]] = verified(case, "--cache=cold").values()
-        assert (entry["may_fit_in_cache"], "share_of_limit" in entry) == (is_cached, not is_cached)
+        assert (entry["data_path"], "share_of_limit" in entry) == (path, path == "device")
+
+
+@pytest.mark.parametrize(("work", "unit"), [("", r"GB/s\*"), ("bytes = 0\n", "time")])
+def test_the_summary_gives_each_case_its_own_unit_and_baseline(work, unit):
+    second = REFERENCE.replace("[reference]", "[run.first]") + "[run.added]"
+    output = timed(write_twice(SOURCE, SOURCE + work, "[run.added]", second)).stdout
+    line = rf"^Side by side\ntwice/n:100 +{unit}  first [^(]+  added [^(]+ \([\d.]+x first\)$"
+    assert re.search(line, output, re.M), output

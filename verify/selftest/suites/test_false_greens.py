@@ -147,7 +147,7 @@ def test_a_kernel_that_remembers_its_answer(pocl, monkeypatch, is_new, cause, st
     mine = f"if ({is_new}) answers[i] = slow(inputs[i] = x[i]); y[i] = answers[i]"
     options = options_for_program_scope_variables()
     file = case(
-        "y[i] = slow(x[i])", mine, MEMORY.replace("3000", "30000"), type="uint", top=options
+        "y[i] = slow(x[i])", mine, MEMORY.replace("3000", "150000"), type="uint", top=options
     )
     assert cause in failure(file, "--benchmark_min_time=0.02")
     assert tests_of(file, "--n=64", "--input=random").status == status_of_tests

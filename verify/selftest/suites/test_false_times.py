@@ -43,8 +43,10 @@ def test_the_device_timer_gives_no_time_for_work_that_it_cannot_see(pocl):
 
 
 @pytest.mark.parametrize("fault", ["constant_clock", "crawling_clock"])
-def test_the_devices_clock_must_keep_up_with_the_hosts(fault):
-    result = perf("^zero_fill/boost/", "--timer=device", env=with_fault(fault))
+@pytest.mark.parametrize("size", ["1000", "8M"])
+def test_the_devices_clock_must_keep_up_with_the_hosts(fault, size):
+    flags = ["--timer=device", f"--sizes={size}", "--benchmark_repetitions=1"]
+    result = perf("^zero_fill/boost/", *flags, env=with_fault(fault))
     [message] = result.errors.values()
     assert result.status == 1 and "do not advance between calls" in message
 

@@ -1,6 +1,5 @@
 """What results say of a row's kernels, and what the gate makes of the hash of their sources."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -30,15 +29,14 @@ def first_entry(*flags, rows=FILL, **options):
     return result.document["benchmarks"][0]
 
 
-def test_a_kernels_memory_is_recorded_for_each_row_and_shown_once():
+def test_a_kernels_memory_is_recorded_for_each_row_but_not_shown():
     result = perf(FILL, "--work_group_sizes=16,32", kernel_dir("local"))
     for entries in result.rows.values():
         [kernel] = entries[0]["kernel_info"]
         assert kernel["name"] == "zero_fill" and 2048 <= kernel["local_bytes"] < 2100
         assert kernel["max_work_group"] >= 32 and kernel["private_bytes"] >= 0
         assert entries[0]["reference_kind"] == "host"
-    line = r"^    kernel zero_fill: local 2[.\d]* KiB, private [\d.]+ \w+, largest work-group \d+"
-    assert len(re.findall(line, result.stdout, re.M)) == 1
+    assert "    kernel " not in result.stdout
 
 
 def test_a_librarys_kernels_are_described_but_have_no_hash():
@@ -48,8 +46,10 @@ def test_a_librarys_kernels_are_described_but_have_no_hash():
 
 
 def test_intels_driver_tells_the_spills():
-    [kernel] = first_entry(env=as_gpu(AS_GPU_INTEL="1"))["kernel_info"]
+    result = perf(FILL, "--work_group_sizes=16,32", env=as_gpu(AS_GPU_INTEL="1"))
+    [kernel] = result.document["benchmarks"][0]["kernel_info"]
     assert kernel["spilled_bytes"] == 96
+    assert result.stdout.count("    kernel zero_fill spills 96 bytes for each work-item\n") == 1
 
 
 def test_nvidias_registers_and_spills_outlast_its_cache(pocl):
@@ -62,7 +62,8 @@ def test_nvidias_registers_and_spills_outlast_its_cache(pocl):
         result = perf(FILL, ONE_GROUP_SIZE, env=env)
         [kernel] = result.document["benchmarks"][0]["kernel_info"]
         assert (kernel["registers"], kernel["spilled_bytes"]) == (9, 36)
-        assert ", 9 registers, spills 36 B" in result.stdout and "ptxas" not in result.output
+        assert "spills 36 bytes for each work-item, beside 9 registers" in result.stdout
+        assert "ptxas" not in result.output
         return len(list(drivers_cache.iterdir()))
 
     # One of them is the kernel that tries the guard zones.

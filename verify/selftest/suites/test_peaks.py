@@ -31,8 +31,6 @@ def test_a_row_with_flops_is_set_against_the_peak_of_its_precision():
         assert re.search(rf"^{name} .* verified   {words}", result.stdout, re.M)
     assert len(result.rows) == 2 - len(result.left_out) > 0
     assert re.search(r"^Peaks: memory [\d.]+ GB/s   float32 [\d.]+ GFLOP/s ", result.stdout, re.M)
-    summary = result.stdout.split("\nGFLOP/s by implementation\n")[1]
-    assert re.match(r"fma/float32/n:262144 +kernel [\d.]+  \| kernel: \w+-bound, ", summary)
 
 
 @pytest.mark.parametrize("env", [{}, as_gpu()], ids=["device", "as_gpu"])
@@ -50,7 +48,6 @@ def test_a_lone_row_is_set_against_the_probe_and_not_itself(env):
         assert entry["share_of_limit"] == pytest.approx(share)
         bound = "memory" if path == "device" else "link"
         assert re.search(rf"verified   [\d.]+% of the {bound} limit$", result.stdout, re.M)
-        assert re.search(rf"\| boost: [\d.]+% of the {bound} limit$", result.stdout, re.M)
 
 
 @pytest.mark.parametrize("timer", ["device", "batch"])

@@ -49,7 +49,7 @@ def test_the_console_has_the_device_a_line_a_row_and_a_summary():
     assert result.stdout.startswith(f"Device: {result.document['context']['device']} (")
     row = r"^zero_fill/(\w+)/int32/n:1000 +[\d.]+ [num]?s +[\d.]+% +[\d.]+\* verified$"
     assert re.findall(row, result.stdout, re.M) == ["boost", "std"]
-    summary = r"^zero_fill/int32/n:1000\* +boost [\d.]+ +std [\d.]+ \([\d.]+x\)$"
+    summary = r"^zero_fill/int32/n:1000 +GB/s\* +boost [\d.]+ +std [\d.]+ \([\d.]+x boost\)$"
     assert re.search(summary, result.stdout, re.M)
     assert result.stdout.endswith("\nRows: 2 verified, 0 failed\n")
     assert "\x1b" not in result.output and "DEBUG" not in result.output

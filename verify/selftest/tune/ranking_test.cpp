@@ -9,7 +9,8 @@ namespace {
 ranking rank_two(const std::vector<double>& seconds, std::optional<std::size_t> start) {
   std::vector<process_rounds> processes;
   processes.reserve(seconds.size());
-  for (const double each : seconds) processes.push_back({round{{0, {1, 1.0}}, {1, {1, each}}}});
+  for (const double each : seconds)
+    processes.push_back({comparison::round{{0, {1, 1.0}}, {1, {1, each}}}});
   return rank(processes, {0, 1}, start);
 }
 
@@ -32,7 +33,7 @@ TEST(ranking, a_steady_lead_beats_the_start) {
 TEST(ranking, a_steady_lead_wins_where_a_larger_one_only_ties_with_the_start) {
   std::vector<process_rounds> processes;
   for (const double unsteady : {0.5, 1.2, 0.7}) {
-    processes.push_back({round{{0, {1, 1.0}}, {1, {1, unsteady}}, {2, {1, 0.9}}}});
+    processes.push_back({comparison::round{{0, {1, 1.0}}, {1, {1, unsteady}}, {2, {1, 0.9}}}});
   }
   EXPECT_EQ(rank(processes, {0, 1, 2}, 0).winner, 2);
 }

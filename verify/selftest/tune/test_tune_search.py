@@ -153,3 +153,11 @@ def test_bad_flags_are_status_2(run, flags, cause):
     result = run("perf_tune", *flags)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_a_soft_limit_lets_the_finals_go_on(tune):
+    space = [FAKE, "0.002", "0.0019~0.001~0.003"]
+    tune(*space)
+    hurried = tune(*space, "--time-limit", "1ms")
+    assert hurried.winner["processes"] == 3 and "unsettled" in hurried.stdout
+    assert tune(*space, "--time-limit", "1ms+").winner["processes"] > 3

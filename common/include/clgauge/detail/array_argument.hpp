@@ -42,7 +42,7 @@ class array_argument : public argument {
   };
 
   array_argument(const element_type& type, role role, std::optional<std::size_t> size, bool on_host,
-                 const std::optional<image_layout>& image = no_image);
+                 const std::optional<image_layout>& image = std::nullopt);
 
   /// The timed memory, where it has an address. Throws in OpenCL memory.
   std::byte* address() const;

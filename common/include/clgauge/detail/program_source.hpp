@@ -32,6 +32,7 @@ struct program_source {
 
   std::string file_name{};         ///< For messages.
   bool has_open_includes = false;  ///< The driver may read files that `units` do not hold.
+  bool shows_warnings = true;
 
   bool operator==(const program_source&) const = default;
 };

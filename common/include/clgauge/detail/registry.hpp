@@ -25,7 +25,7 @@ struct implementation_entry {
   /// One for each of the operation's types.
   std::vector<std::function<call(problem&, compute::command_queue&, const row&)>> prepare{};
 
-  /// What gives the right outputs, as `model::row::reference` names it.
+  /// What gives the right outputs, as `model::row_description::reference` names it.
   std::string reference = "host";
 
   /// For a case: the names in [tune] whose value makes no difference to a row.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/tuning_file.hpp"
+#include "engine/rows/tuning_file.hpp"
 #include "ops/tuned/shared/overrides.hpp"
 
 namespace clgauge::tuned {

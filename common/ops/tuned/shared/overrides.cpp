@@ -47,6 +47,11 @@ std::map<std::string, std::size_t*> parameters_of(tuning& chosen) {
   return all;
 }
 
+bool counts_bytes(const std::string& name) {
+  return std::ranges::any_of(std::array{"_bytes", "_span", "_from", "_chunk"},
+                             [&](const char* ending) { return name.ends_with(ending); });
+}
+
 /// The rule that `value` breaks on every device, or "".
 std::string broken_rule(const std::string& name, std::size_t value) {
   if (name.ends_with(".group") && value % 32 != 0 && !std::has_single_bit(value)) {
@@ -111,7 +116,9 @@ std::string apply_overrides(const std::string& text, tuning& chosen) {
       return fmt::format("{0} takes one value; to compare several, list them: {0}={1}", name,
                          fmt::join(parse_integers("--tuning", sides[1]), "," + name + "="));
     }
-    const auto value = static_cast<std::size_t>(parse_positive(name, sides[1], max_count));
+    const auto value =
+        static_cast<std::size_t>(counts_bytes(name) ? parse_bytes(name, sides[1])
+                                                    : parse_positive(name, sides[1], max_count));
     if (const std::string rule = broken_rule(name, value); !rule.empty()) {
       return fmt::format("{} must be {}", name, rule);
     }

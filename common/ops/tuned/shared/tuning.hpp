@@ -31,7 +31,7 @@ struct tile_shape {
   std::size_t bytes() const { return group * item_bytes; }
 };
 
-/// All that differs between devices. docs/tuning.md describes each parameter.
+/// All that differs between devices. docs/operations.md describes each parameter.
 struct tuning {
   tuned::strategy strategy;
   bool has_ptx;

@@ -15,7 +15,7 @@
 namespace clgauge::tuned {
 namespace {
 
-/// As in sort_parts.cl.
+/// As in sort_parts.cl, which does not compile if these differ from its own.
 struct sort_part {
   cl_uint start;
   cl_uint count;
@@ -67,7 +67,12 @@ program levels_program(const row& row, const tuning& chosen) {
                                {teams_cl, sort_parts_cl, sort_plan_cl, sort_count_cl, sort_move_cl,
                                 sort_levels_cl, sort_bucket_cl});
   built.define("TILE_KEYS", chosen.sort.item_bytes / row.type->size)
-      .define("BUCKET_KEYS", chosen.bucket_keys);
+      .define("BUCKET_KEYS", chosen.bucket_keys)
+      .define("TABLE_BYTES", split_table_bytes)
+      .define("PART_BYTES", sizeof(sort_part))
+      .define("PART_AT_count", offsetof(sort_part, count))
+      .define("PART_AT_tile_offset", offsetof(sort_part, tile_offset))
+      .define("PART_AT_shift", offsetof(sort_part, shift));
   const std::size_t team = std::min<std::size_t>(32, chosen.sort.group);
   define_teams(built, chosen, chosen.sort.group, team, type_of<uint32_t>());
   // Beside a tile lie five words for each digit. Either kernel has a counter for each lane.

@@ -39,6 +39,16 @@ typedef struct {
   uint next[RADIX];  // The next free position for each digit.
 } split_table;
 
+// The host writes the first parts and allocates the tables, so it must lay both out alike. OpenCL C
+// has no static_assert, but an array cannot have a negative length.
+typedef char part_is_as_on_host[sizeof(part) == PART_BYTES ? 1 : -1];
+typedef char table_is_as_on_host[sizeof(split_table) == TABLE_BYTES ? 1 : -1];
+#ifdef __clang__
+#define IS_AS_ON_HOST(member) (__builtin_offsetof(part, member) == PART_AT_##member)
+typedef char members_are_as_on_host[IS_AS_ON_HOST(count) && IS_AS_ON_HOST(tile_offset) &&
+                                    IS_AS_ON_HOST(shift) ? 1 : -1];
+#endif
+
 // Every kernel takes these. List l starts at lists[l * list_room] and has lengths[l] entries.
 #define SORT_PARAMETERS                                                            \
   __global BITS *keys, __global BITS *spare, __global part *lists, uint list_room, \
