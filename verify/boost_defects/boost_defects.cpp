@@ -1,5 +1,10 @@
 // Makes the direct Boost.Compute call that shows each defect in docs/boost-compute-defects.md, on
 // the device that BOOST_COMPUTE_DEFAULT_DEVICE names, or else on the library's default one.
+//
+// Above each call stand its cause and a fix. Files are named from boost/compute/algorithm/. For the
+// bisection, merge, the set operations, mt19937, the CPU scan, tied extrema, the descending sort
+// and the scratch memory, a patch at the named place makes the call right. The other fixes are
+// untried.
 
 #include <algorithm>
 #include <boost/compute/algorithm.hpp>
@@ -52,6 +57,16 @@ ints ones_then(std::size_t count, int last) {
   return values;
 }
 
+// Work is split with `ceil(float(count) / parts)`, and a `float` cannot hold every count above
+// 2^24. Where it rounds down, the last elements belong to no work-item. Powers of two hide this,
+// and so do some numbers of CPU cores. Fix: `(count + parts - 1) / parts`, in integers. It is so in
+// `../detail/work_size.hpp`, `detail/copy_on_device.hpp` for `transform`, and through it `unique`
+// and `unique_copy`; `detail/reduce_on_cpu.hpp`, `detail/reduce_on_gpu.hpp`, `reduce.hpp` for
+// `reduce`, `transform_reduce`, and `count` on a GPU; `detail/find_extrema_on_cpu.hpp` for
+// `max_element`, `min_element`; `detail/find_if_with_atomics.hpp` for `find`, and through it
+// `search`, `search_n`, `is_permutation` and `nth_element`; `detail/merge_sort_on_cpu.hpp`,
+// `detail/merge_sort_on_gpu.hpp` for every sort on a CPU; sorts by a comparator on a GPU;
+// `detail/reduce_by_key_with_scan.hpp` for `reduce_by_key` on a GPU.
 outcome float_split_max_element() {
   const ints x = ones_then(past_float, 2);
   return {compute::max_element(x.begin(), x.end()) - x.begin(), past_float - 1};
@@ -94,6 +109,11 @@ outcome float_split_reduce_by_key() {
   return {first_of(sums), past_float};
 }
 
+// `detail/binary_find.hpp` builds its kernel once, before the loop, so the kernel keeps the first
+// `search_first`. A second round, which starts once `(count - 1) / 127` exceeds 128, probes the
+// start of the whole range again. From 16,384 elements on, `lower_bound` and `partition_point` are
+// wrong for most answers, and `upper_bound` calls the same function. Fix: give each round its own
+// offset.
 outcome bisection() {
   std::vector<int> values(16384);
   std::iota(values.begin(), values.end(), 0);
@@ -101,12 +121,19 @@ outcome bisection() {
   return {compute::lower_bound(x.begin(), x.end(), 200) - x.begin(), 200};
 }
 
+// `nth_element.hpp` stops on `value == new_value`: when the wanted position holds a copy of the
+// pivot, though smaller or greater elements may lie on the wrong side of it. Fix: partition the
+// equal elements too, and stop when `nth` lies among them.
 outcome nth_element_ties() {
   ints x = std::vector{0, 1, 0};
   compute::nth_element(x.begin(), x.begin() + 2, x.end());
   return {last_of(x), 1};
 }
 
+// `detail/serial_merge.hpp` tests `comp(j_value, k_value)`, so ties take the second range first. It
+// serves up to 32,768 elements on a CPU and 2048 on a GPU; larger merges are stable. It also loads
+// `first1[++j]` and `first2[++k]` one past each end. Fix: test `!comp(k_value, j_value)`, and load
+// after the bounds test.
 outcome merge_ties() {
   BOOST_COMPUTE_FUNCTION(bool, by_tens, (int a, int b), { return a / 10 < b / 10; });
   const ints first = repeated(1, 11);
@@ -116,6 +143,10 @@ outcome merge_ties() {
   return {last_of(merged), 12};
 }
 
+// `detail/balanced_path.hpp` bisects up to and including `b_end`, which may be `b_count`, and so
+// reads `first2[b_count]`. If that memory holds a value that is not greater, and a tile ends inside
+// the run of the second range's last value, it counts as one more element. `includes` and the four
+// `set_*` calls share this kernel. Fix: start from `temp_end = b_end - 1`.
 outcome set_overread() {
   const ints a = repeated(1024, 7);
   const ints b = repeated(2, 7);
@@ -125,6 +156,9 @@ outcome set_overread() {
   return {end - y.begin(), 1};
 }
 
+// `search.hpp`, `search_n.hpp` and `find_end.hpp` allocate text size − pattern size + 1 flags,
+// which wraps around if the pattern is longer by two or more. Fix: return `t_last` if the pattern
+// is longer.
 outcome short_text() {
   const ints text = repeated(1, 7);
   const ints wanted = repeated(3, 7);
@@ -132,6 +166,9 @@ outcome short_text() {
           1};
 }
 
+// `generate` in `../random/mersenne_twister_engine.hpp` takes up to 624 numbers from position `p`
+// of the state, whatever `p` an earlier call left. It reads past the state's buffer once the calls
+// together pass 624. Fix: take at most `n - p`, and renew the state when `p` reaches `n`.
 outcome mt19937_second_call() {
   compute::mt19937 engine(compute::system::default_queue());
   compute::vector<cl_uint> y(624);
@@ -142,6 +179,8 @@ outcome mt19937_second_call() {
   return {first_of(y), standard()};
 }
 
+// `reduce.hpp` returns on `first == last` and leaves the result as it was, where `std::reduce`
+// gives 0.
 outcome empty_reduce() {
   const ints x;
   int sum = -1;
@@ -149,11 +188,19 @@ outcome empty_reduce() {
   return {sum, 0};
 }
 
+// `reverse_copy.hpp` and `mt19937::generate` launch a kernel of no work-items, which OpenCL before
+// 2.1 defines as an error. PoCL, Oclgrind and NVIDIA's driver accept it, so `empty_launch` is right
+// on them.
 outcome empty_launch() {
   ints x = repeated(1, 7);
   return {compute::reverse_copy(x.begin(), x.begin(), x.begin()) - x.begin(), 0};
 }
 
+// `detail/scan_on_cpu.hpp` divides the range into compute units + 1 blocks, and returns after its
+// first kernel if `compute_units < 2`. With one unit, the second half stays unwritten from 16,384 ×
+// `sizeof(T)` elements on. `copy_if`, `remove`, the partitions, `unique`, `unique_copy` and
+// `nth_element` scan their indices, and so fail from 65,536 elements on. Fix: remove the early
+// return.
 outcome one_unit_scan() {
   const ints x = repeated(65536, 1);
   ints y = repeated(x.size(), 0);
@@ -161,6 +208,9 @@ outcome one_unit_scan() {
   return {last_of(y), x.size()};
 }
 
+// `detail/scan_on_gpu.hpp` gives `write_scanned_output` only `result.get_buffer()`, so above 256
+// elements it adds the blocks' sums at the wrong place if `result` has an offset. Fix: index
+// through the iterator.
 outcome scan_offset() {
   const ints x = repeated(257, 1);
   ints y = repeated(x.size() + 1, 0);
@@ -168,6 +218,9 @@ outcome scan_offset() {
   return {last_of(y), x.size()};
 }
 
+// In the first pass of `detail/find_extrema_with_reduce.hpp`, `acc_idx = compare_result ? acc_idx :
+// idx` takes the later of equal elements. That matters once a work-item reads two. Fix: replace the
+// accumulator only if the next element is better.
 outcome tied_extrema() {
   const ints x = repeated(compute::system::default_device().compute_units() * 64 * 256 + 1, 7);
   return {compute::max_element(x.begin(), x.end()) - x.begin(), 0};
@@ -181,6 +234,9 @@ outcome max_beside_nan(std::size_t count, std::size_t greatest, std::size_t nan)
   return {compute::max_element(x.begin(), x.end()) - x.begin(), greatest};
 }
 
+// A NaN breaks the ordering that the standard requires, but `std::max_element` passes over any that
+// is not first. `detail/find_extrema_on_cpu.hpp` starts each block from its first element, so a NaN
+// there hides the block. On a GPU, `compare_result ? mine : other` drops `mine` for a NaN.
 outcome nan_opens_cpu_block() {
   const std::size_t units = std::max(compute::system::default_device().compute_units(), 2U);
   const std::size_t second_block = (65536 + units - 1) / units;
@@ -189,12 +245,16 @@ outcome nan_opens_cpu_block() {
 
 outcome nan_in_gpu_tree() { return max_beside_nan(512, 1, 129); }
 
+// `detail/radix_sort.hpp` orders signed keys downwards by `-x`, and `-INT_MIN` is `INT_MIN`, which
+// so comes first. Fix: use `~x`.
 outcome descending_sort() {
   ints x = ones_then(33, INT_MIN);
   compute::sort(x.begin(), x.end(), compute::greater<int>());
   return {last_of(x), INT_MIN};
 }
 
+// Kernels get `static_cast<uint_>(count)`, unchecked, as in `detail/reduce_on_cpu.hpp`. Fix: throw.
+// clgauge leaves out `boost` rows from 2^31 elements on, since some kernels index with `int`.
 outcome count_past_32_bits() {
   constexpr std::size_t count = (std::size_t{1} << 32) + 65536;
   const auto ones = compute::make_constant_iterator<cl_long>(1);
@@ -204,6 +264,9 @@ outcome count_past_32_bits() {
 }
 
 /// Oclgrind also claims to be a CPU, so the GPU's path is called by name.
+// `detail/reduce_on_gpu.hpp` sizes `pong` as `count / vpt / tpb`, rounded down, and then writes
+// that number rounded up. Oclgrind reports the invalid write. A driver that pads its buffers hides
+// it. Fix: round up.
 outcome reduce_scratch() {
   const ints x = repeated((1 << 20) + 1, 1);
   ints sum(1);
