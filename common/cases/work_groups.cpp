@@ -7,6 +7,7 @@
 #include <array>
 
 #include "clgauge/opencl_errors.hpp"
+#include "support/row_pattern.hpp"
 
 namespace clgauge::cases {
 namespace {
@@ -29,6 +30,33 @@ axis_definition divisor_axis(const char* name, std::int64_t global, std::int64_t
 
 bool is_fixed_recording(const description& described) {
   return described.recording && described.shape.empty() && described.tune.empty();
+}
+
+// NVIDIA's driver reports one byte for a kernel that has none.
+bool reports_local_memory(const compute::kernel& kernel, const device& device) {
+  return kernel.get_work_group_info<cl_ulong>(device.info(), CL_KERNEL_LOCAL_MEM_SIZE) > 1;
+}
+
+/// PoCL 6.0 reports no local memory for the arrays that a kernel declares.
+struct local_array_probe {
+  explicit local_array_probe(device& device) {
+    const auto program = compute::program::build_with_source(
+        "kernel void probe(global int* y) { local volatile int own[8]; own[*y] = 1; *y = own[0]; }",
+        device.context());
+    is_reported = reports_local_memory(program.create_kernel("probe"), device);
+  }
+  bool is_reported;
+};
+
+bool may_have_local_memory(const launch_description& launch, const kernel& prepared,
+                           device& device) {
+  if (reports_local_memory(prepared.get(), device)) return true;
+  static const row_pattern qualifier("(^|[^A-Za-z0-9_])(__)?local[^A-Za-z0-9_]");
+  const auto may_declare_it = [](const program_source::unit& unit) {
+    return unit.copies != nullptr || qualifier.matches(unit.text);
+  };
+  return std::ranges::any_of(launch.program.units, may_declare_it) &&
+         !device.shared<local_array_probe>().is_reported;
 }
 
 }  // namespace
@@ -59,19 +87,15 @@ void add_work_group_axes(const description& described, const run_description& ru
 }
 
 void apply_work_group_axes(const description& described, const launch_description& launch,
-                           const parameter_values& parameters, const device& device,
-                           kernel& prepared) {
+                           const parameter_values& parameters, device& device, kernel& prepared) {
   if (!is_fixed_recording(described) || !parameters.contains(work_group_axes.front())) return;
-  // NVIDIA's driver reports one byte for a kernel that has none.
-  const bool has_local_memory =
-      prepared.get().get_work_group_info<cl_ulong>(device.info(), CL_KERNEL_LOCAL_MEM_SIZE) > 1;
   std::vector<std::size_t> global;
   std::vector<std::size_t> local;
   for (std::size_t at = 0; at < launch.global.size(); ++at) {
     global.push_back(launch.global[at].count({}));
     const std::size_t size = std::stoul(parameters.at(work_group_axes.at(at)));
-    if (has_local_memory && !launch.local.empty() &&
-        (size == 0 || size > launch.local[at].count({}))) {
+    if (!launch.local.empty() && (size == 0 || size > launch.local[at].count({})) &&
+        may_have_local_memory(launch, prepared, device)) {
       throw does_not_fit("the kernel's local memory may be sized for the recorded work-group");
     }
     if (size > 0) local.push_back(size);

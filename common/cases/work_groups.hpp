@@ -16,7 +16,6 @@ void add_work_group_axes(const description& described, const run_description& ru
 /// Gives `prepared` the work-group size that those axes have in `parameters`, if any. Throws
 /// `does_not_fit` if that is larger than recorded, for a kernel with local memory.
 void apply_work_group_axes(const description& described, const launch_description& launch,
-                           const parameter_values& parameters, const device& device,
-                           kernel& prepared);
+                           const parameter_values& parameters, device& device, kernel& prepared);
 
 }  // namespace clgauge::cases

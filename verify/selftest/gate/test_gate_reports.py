@@ -26,7 +26,7 @@ def test_names_and_messages_stay_text(gate):
     old = write("old.json", entry(name, 1))
     new = write("new.json", failure(name, "@team\n::error::\x1b[2J\x9b\uffff <img> é"))
     result = gate("compare", old, new, "--junit=gate.xml", "--markdown=gate.md")
-    shown = "@team ::error:: [2J \ufffd <img> é"
+    shown = "@team; ::error:: [2J \ufffd <img> é"
     assert shown in result.stdout
     case = ElementTree.parse("gate.xml").find("testsuite/testcase")
     assert (case.get("name"), case[0].text) == (name, f"failed: the candidate failed: {shown}")

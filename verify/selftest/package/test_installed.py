@@ -69,7 +69,8 @@ def test_the_package_names_neither_tree_nor_its_first_place(prefix):
     assert files
     for file in files:
         for place in (ROOT, BUILD, prefix.parent):
-            assert f"{place}/" not in file.read_text(), file
+            # A checkout at /clgauge must not be mistaken for the end of lib/clgauge.
+            assert not re.search(rf"(?<!\w){re.escape(str(place))}/", file.read_text()), file
 
 
 def test_the_installed_cases_work(prefix):

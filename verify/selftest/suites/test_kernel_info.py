@@ -33,7 +33,9 @@ def test_a_kernels_memory_is_recorded_for_each_row_but_not_shown():
     result = perf(FILL, "--work_group_sizes=16,32", kernel_dir("local"))
     for entries in result.rows.values():
         [kernel] = entries[0]["kernel_info"]
-        assert kernel["name"] == "zero_fill" and 2048 <= kernel["local_bytes"] < 2100
+        omits_arrays = result.document["context"]["driver"].startswith("6.0")  # PoCL's
+        assert kernel["name"] == "zero_fill"
+        assert kernel["local_bytes"] in ([0] if omits_arrays else range(2048, 2100))
         assert kernel["max_work_group"] >= 32 and kernel["private_bytes"] >= 0
         assert entries[0]["reference_kind"] == "host"
     assert "    kernel " not in result.stdout
