@@ -5,7 +5,6 @@
 
 #include "comparison/critical_values.hpp"
 #include "comparison/stopping_rule.hpp"
-#include "comparison/trimmed_mean.hpp"
 #include "support/statistics.hpp"
 
 namespace clgauge::comparison {

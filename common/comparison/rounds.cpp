@@ -6,7 +6,7 @@
 #include <span>
 
 #include "comparison/stopping_rule.hpp"
-#include "comparison/trimmed_mean.hpp"
+#include "support/statistics.hpp"
 
 namespace clgauge::comparison {
 namespace {

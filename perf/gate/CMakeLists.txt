@@ -5,7 +5,7 @@ add_library(clgauge_gate STATIC ${gate_sources})
 clgauge_expose(clgauge_gate PUBLIC ../gate)
 target_link_libraries(clgauge_gate PUBLIC clgauge_host clgauge_comparison Threads::Threads)
 
-add_executable(perf_gate command_line.cpp flag_values.cpp main.cpp)
+add_executable(perf_gate command_line.cpp main.cpp)
 target_link_libraries(perf_gate PRIVATE clgauge_gate)
 
 set_target_properties(clgauge_gate perf_gate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

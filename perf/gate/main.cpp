@@ -5,13 +5,13 @@
 
 #include "gate/live/live_run.hpp"
 #include "gate/options.hpp"
-#include "gate/report/escape.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
 #include "gate/stored/stored_runs.hpp"
 #include "gate/stored/tracker_file.hpp"
 #include "gate/verdicts/comparability.hpp"
 #include "model/output_files.hpp"
+#include "model/printable.hpp"
 #include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "clgauge/opencl_errors.hpp"
 #include "suite/new_case.hpp"
-#include "suite/once.hpp"
 #include "suite/report/console.hpp"
 #include "suite/run.hpp"
 #include "suite/worker/row_service.hpp"

@@ -1,5 +1,3 @@
-#include "suite/once.hpp"
-
 #include <sys/syscall.h>
 #include <unistd.h>
 

@@ -13,6 +13,9 @@ namespace clgauge::perf {
 /// flags. Returns the exit status.
 int run_supervised(const options& options, const std::vector<std::string>& words);
 
+/// Makes one checked call of each row, in this process. Returns the exit status.
+int run_once(const options& options);
+
 /// Throws usage_error, with the reason, if the flags leave no row to run.
 void expect_rows(const options& options, const worker::hello& suite);
 

@@ -5,10 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "gate/data/remark.hpp"
 #include "model/json.hpp"
 
 namespace clgauge::gate {
+
+/// Words for the reader. Text from files, suites or the user is kept apart, so that each report
+/// can set it off in its own way.
+struct remark {
+  std::string own;
+  std::string quoted{};
+};
 
 /// A row's result over all processes of one side. Repetitions inside a process are not independent,
 /// so each process gives one sample. A process that fails leaves the others' samples in place.

@@ -1,6 +1,6 @@
-#include "gate/report/escape.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
+#include "model/printable.hpp"
 
 namespace clgauge::gate {
 namespace {

@@ -1,14 +1,38 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
-#include "gate/report/escape.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
+#include "model/printable.hpp"
 #include "support/text.hpp"
 
 namespace clgauge::gate {
 namespace {
+
+using boost::algorithm::replace_all_copy;
+
+/// For an element's text or an attribute in double quotes.
+std::string xml_text(const std::string& text) {
+  std::string escaped = replace_all_copy(printable(text), "&", "&amp;");
+  escaped = replace_all_copy(replace_all_copy(escaped, "<", "&lt;"), ">", "&gt;");
+  return replace_all_copy(escaped, "\"", "&quot;");
+}
+
+/// A code span: the only Markdown in which links, mentions and HTML all stay text.
+std::string markdown_code(const std::string& text) {
+  const std::string content = printable(text);
+  std::string fence = "`";
+  while (content.find(fence) != std::string::npos) fence += '`';
+  const char* padding = fence.size() > 1 || content.empty() ? " " : "";
+  return fence + padding + content + padding + fence;
+}
+
+/// Markdown as the content of one table cell.
+std::string markdown_cell(const std::string& markdown) {
+  return replace_all_copy(markdown, "|", "\\|");
+}
 
 table_line titles() {
   table_line line;

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "gate/data/remark.hpp"
 #include "gate/verdicts/verdict.hpp"
 
 namespace clgauge::gate {

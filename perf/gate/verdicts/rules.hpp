@@ -26,5 +26,11 @@ struct rules {
   bool allow_no_common_rows = false;
 };
 
-double threshold_for(const std::string& row_name, const rules& rules);
+inline double threshold_for(const std::string& row_name, const rules& rules) {
+  double chosen = rules.threshold;
+  for (const auto& [pattern, threshold] : rules.row_thresholds) {
+    if (pattern.matches(row_name)) chosen = threshold;
+  }
+  return chosen;
+}
 }  // namespace clgauge::gate

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "clgauge/kernel.hpp"
-#include "record/journal/device_identity.hpp"
+#include "record/journal/journal.hpp"
 #include "worker/supervisor.hpp"
 
 namespace clgauge::record {

@@ -6,6 +6,8 @@
 // on. A segment is a mapped file, so that its entries survive a crash and cost no system call.
 // Both sides come from one build, so the format may change freely.
 
+#include <CL/cl.h>
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -14,7 +16,6 @@
 #include <vector>
 
 #include "model/json.hpp"
-#include "record/journal/device_identity.hpp"
 
 namespace clgauge::record {
 
@@ -52,6 +53,24 @@ struct entry_header {
 constexpr std::size_t entry_bytes(std::size_t payload_bytes) {
   return sizeof(entry_header) + (payload_bytes + 7) / 8 * 8;
 }
+
+/// What tells devices apart, in any process. The name alone does not: AMD's drivers give several
+/// cards the name of their architecture, such as gfx1100, and two drivers may offer one device.
+struct device_identity {
+  std::string name;
+  std::string board;  ///< The card's own name. Only AMD's drivers tell it.
+  std::uint32_t compute_units = 0;
+  std::string driver;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes.
+  auto operator<=>(const device_identity&) const = default;
+
+  /// The name, with the board if there is one.
+  std::string label() const { return board.empty() ? name : name + " (" + board + ")"; }
+};
+
+/// `get_info` is a parameter because the layer must not call the loader's function.
+device_identity identity_of(cl_device_id device, decltype(&clGetDeviceInfo) get_info);
 
 struct work_size {
   std::array<std::uint64_t, 3> global{1, 1, 1};
@@ -160,6 +179,7 @@ struct refusal_entry {
 };
 
 CLGAUGE_DECLARE_JSON(layer_settings);
+CLGAUGE_DECLARE_JSON(device_identity);
 CLGAUGE_DECLARE_JSON(work_size);
 CLGAUGE_DECLARE_JSON(process_entry);
 CLGAUGE_DECLARE_JSON(kernel_entry);

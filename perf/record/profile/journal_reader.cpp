@@ -2,7 +2,10 @@
 
 #include <CL/cl.h>
 
-#include "record/profile/segment.hpp"
+#include <cstring>
+#include <functional>
+#include <tuple>
+
 #include "record/shared/whole_file.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -46,6 +49,53 @@ const char* transfer_name(cl_command_type type) {
     default:
       return "other";
   }
+}
+
+/// A payload that is no JSON.
+template <class Entry>
+Entry entry_in(std::string_view payload) {
+  Entry entry;
+  if (payload.size() != sizeof entry) throw std::length_error("an entry has the wrong size");
+  std::memcpy(&entry, payload.data(), payload.size());
+  return entry;
+}
+
+/// Calls `use` with the kind and the payload of each entry. Throws if the segment is damaged.
+void for_each_entry(std::string_view segment,
+                    const std::function<void(entry_kind, std::string_view)>& use) {
+  while (segment.size() >= sizeof(entry_header)) {
+    const auto header = entry_in<entry_header>(segment.substr(0, sizeof(entry_header)));
+    if (header.kind == entry_kind::end) return;
+    use(header.kind, segment.substr(sizeof header, header.payload_bytes));
+    segment = segment.substr(entry_bytes(header.payload_bytes));
+  }
+}
+
+/// A far smaller segment, in which similar commands are summed up and all other entries stay.
+std::string summed_up(std::string_view segment) {
+  std::string kept;
+  const auto keep = [&](entry_kind kind, std::string_view payload) {
+    const entry_header header{kind, static_cast<std::uint32_t>(payload.size())};
+    const std::size_t end = kept.size() + entry_bytes(payload.size());
+    kept.append(reinterpret_cast<const char*>(&header), sizeof header).append(payload).resize(end);
+  };
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t, int>, command_sum> sums;
+  for_each_entry(segment, [&](entry_kind kind, std::string_view payload) {
+    if (kind != entry_kind::command) return keep(kind, payload);
+    const auto command = entry_in<command_entry>(payload);
+    const std::uint64_t kernel = command.is_launch() ? command.kernel_or_bytes : 0;
+    command_sum& sum = sums[{command.queue, command.type, kernel, command.size.scale()}];
+    if (sum.count++ == 0) {
+      sum.total = command;
+    } else {
+      sum.total.end += command.end - command.start;
+      if (!command.is_launch()) sum.total.kernel_or_bytes += command.kernel_or_bytes;
+    }
+  });
+  for (const auto& [key, sum] : sums) {
+    keep(entry_kind::command_sum, {reinterpret_cast<const char*>(&sum), sizeof sum});
+  }
+  return kept;
 }
 
 void shrink(const fs::path& path, std::string_view segment) try {

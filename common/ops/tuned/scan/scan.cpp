@@ -1,6 +1,6 @@
 #include "keep_lanes.cl.hpp"
 #include "look_back.cl.hpp"
-#include "ops/tuned/shared/look_back.hpp"
+#include "ops/tuned/shared/program.hpp"
 #include "ops/tuned/shared/scalar_result.hpp"
 #include "ops/tuned/shared/teams.hpp"
 #include "ops/tuned/tuned.hpp"
@@ -44,6 +44,35 @@ call scan_in_chunks(const row& row, const tuning& chosen, const scan_job& job) {
                        .arguments(job.x, job.y, cl_ulong{row.n}, job.kept_count, block_sums,
                                   block_vectors, blocks)});
 }
+
+/// The host's side of look_back.cl: room for the statuses of `tiles` tiles, the counter that
+/// numbers the tiles, and the numbering of the launches.
+class look_back_state {
+ public:
+  /// In 64-bit words. Accesses to statuses that lie close together would wait for each other.
+  static constexpr std::size_t status_spacing = 8;
+
+  look_back_state(const row& row, std::size_t tiles)
+      : statuses(zeroed_buffer(row, tiles * status_spacing * sizeof(cl_ulong))),
+        tickets(zeroed_buffer(row, sizeof(cl_uint))) {}
+
+  const compute::buffer statuses;
+  const compute::buffer tickets;
+
+  /// A call that gives `launch` a new number, as its argument `index`, and enqueues it.
+  call numbered(kernel launch, std::size_t index) const {
+    return [launch = std::move(launch), index, launches = launches_]() mutable {
+      // A tag has 31 bits for it. Each launch rewrites every status, so wrapping around is
+      // harmless.
+      *launches = (*launches + 1) % (1U << 31);
+      launch.set(index, *launches);
+      launch();
+    };
+  }
+
+ private:
+  std::shared_ptr<cl_uint> launches_ = std::make_shared<cl_uint>(0);
+};
 
 call scan_in_tiles(const row& row, const tuning& chosen, const scan_job& job) {
   const tile_shape& shape = job.shape(chosen);
