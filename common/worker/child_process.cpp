@@ -15,6 +15,7 @@
 #include <cstring>
 #include <thread>
 
+#include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "worker/interrupt.hpp"
@@ -23,12 +24,6 @@
 
 namespace clgauge::worker {
 namespace {
-
-using clock = std::chrono::steady_clock;
-
-double seconds_since(clock::time_point start) {
-  return std::chrono::duration<double>(clock::now() - start).count();
-}
 
 [[noreturn]] void exec_child(std::vector<char*>& arguments, pid_t parent, int channel, int errors) {
   setpgid(0, 0);
@@ -108,11 +103,11 @@ std::string child_process::receive_line(const std::function<double()>& timeout) 
       give_up(fmt::format("timed out: no answer in {:.3g} s; see --timeout", timeout_seconds),
               model::status::hung);
     }
-    const auto start = clock::now();
+    const double start = wall_seconds();
     pollfd watched{channel_, POLLIN, 0};
     const bool readable = poll(&watched, 1, poll_milliseconds) > 0;
     // Time spent suspended, by Ctrl-Z for one, is not the child's.
-    if (!is_paused(pid_)) waited += std::min(seconds_since(start), 1.0);
+    if (!is_paused(pid_)) waited += std::min(wall_seconds() - start, 1.0);
     if (!readable) {
       if (has_ended()) give_up(ending_);  // A grandchild may be holding the socket open.
       continue;
@@ -144,8 +139,8 @@ bool child_process::has_ended() {
 }
 
 bool child_process::wait_for_end(double seconds) {
-  for (const auto start = clock::now(); !has_ended();) {
-    if (seconds_since(start) > seconds) return false;
+  for (const double start = wall_seconds(); !has_ended();) {
+    if (wall_seconds() - start > seconds) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   return true;

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -88,7 +87,6 @@ class supervisor {
 
  private:
   supervisor() = default;
-  std::optional<json> ask_if_known(const json& request);
   worker::hello receive_hello();
   void check_replacement();
   json receive(double expected_seconds);

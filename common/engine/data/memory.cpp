@@ -190,24 +190,20 @@ class host_block : public block {
   Bytes whole_;
 };
 
+template <class Block>
+std::unique_ptr<block> make_block(device& device, std::size_t bytes) {
+  return std::make_unique<Block>(device, bytes);
+}
+
 void finish_queue(compute::command_queue& queue) { check_opencl(clFinish(queue.get())); }
 void nothing_to_wait_for(compute::command_queue& /*queue*/) {}
 
 }  // namespace
 
-constinit const memory_space opencl_memory{
-    true,
-    [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
-      return std::make_unique<opencl_block>(device, bytes);
-    },
-    finish_queue};
+constinit const memory_space opencl_memory{true, make_block<opencl_block>, finish_queue};
 
-constinit const memory_space unguarded_opencl_memory{
-    true,
-    [](device& device, std::size_t bytes) -> std::unique_ptr<block> {
-      return std::make_unique<unguarded_buffer>(device, bytes);
-    },
-    finish_queue};
+constinit const memory_space unguarded_opencl_memory{true, make_block<unguarded_buffer>,
+                                                     finish_queue};
 
 constinit const memory_space pageable_memory{
     false,

@@ -48,11 +48,6 @@ void side::leave_out(const std::string& name, const std::string& reason) {
   rows.emplace(row.row.name + name_suffix, row);
 }
 
-const row_result* side::find(const std::string& name) const {
-  const auto row = rows.find(name);
-  return row == rows.end() ? nullptr : &row->second;
-}
-
 std::string first_few(const std::vector<std::string>& names) {
   constexpr std::size_t max_names = 5;
   std::string text;

@@ -59,7 +59,10 @@ struct side {
   void leave_out(const std::string& name, const std::string& reason);
 
   /// Null if the side knows no such row.
-  const row_result* find(const std::string& name) const;
+  auto* find(this auto& self, const std::string& name) {
+    const auto row = self.rows.find(name);
+    return row == self.rows.end() ? nullptr : &row->second;
+  }
 };
 
 struct both_sides {

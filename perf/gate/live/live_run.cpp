@@ -48,11 +48,6 @@ std::vector<std::string> names_in(const worker::hello& hello) {
   return names;
 }
 
-row_result* find_row(side& results, const std::string& name) {
-  const auto row = results.rows.find(name);
-  return row == results.rows.end() ? nullptr : &row->second;
-}
-
 }  // namespace
 
 live_run::live_run(const live_options& options, const rules& rules)
@@ -91,8 +86,8 @@ void live_run::measure(const std::function<void(bool)>& on_progress) {
 }
 
 row_pair live_run::sides_to_run(const std::string& name) {
-  row_result* baseline = find_row(sides_.baseline, name);
-  row_result* candidate = find_row(sides_.candidate, name);
+  row_result* baseline = sides_.baseline.find(name);
+  row_result* candidate = sides_.candidate.find(name);
   if (candidate == nullptr) return {};
   const auto unless_run = [](row_result* row) {
     return row == nullptr || row->has_run() ? nullptr : row;
@@ -115,10 +110,8 @@ row_pair live_run::sides_to_run(const std::string& name) {
     return {nullptr, unless_run(candidate)};
   }
   // Other work fails the gate whatever its time, or else it excuses a slowdown if it has more data.
-  const auto excuses = [&](const row_pattern& rows) { return rows.matches(name); };
   const bool needs_no_time = why_not_comparable(*baseline, *candidate) &&
-                             (std::ranges::none_of(rules_.may_be_missing, excuses) ||
-                              has_more_data(*candidate, *baseline));
+                             (!rules_.allows_missing(name) || has_more_data(*candidate, *baseline));
   return needs_no_time ? row_pair{} : row_pair{baseline, candidate};
 }
 

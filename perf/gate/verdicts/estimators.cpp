@@ -123,10 +123,6 @@ estimator paired_estimator(const both_sides& sides) {
   };
 }
 
-estimator unpaired_estimator(double noise) {
-  return [noise](const row_result& baseline, const row_result& candidate, double alpha) {
-    return estimate_unpaired(baseline, candidate, alpha, noise);
-  };
-}
+estimator unpaired_estimator(double noise) { return std::bind_back(estimate_unpaired, noise); }
 
 }  // namespace clgauge::gate

@@ -91,7 +91,7 @@ class row_judge {
       row.kind = verdict::left_out;
     } else if (!sides_.candidate.was_interrupted) {
       row.kind = verdict::missing;
-      row.fails_gate = !may_be_missing(row);
+      row.fails_gate = !rules_.allows_missing(row.name);
       if (!row.fails_gate) row.notes.push_back({"allowed to be missing"});
     }
   }
@@ -99,15 +99,10 @@ class row_judge {
   /// The row that the baseline ran is gone as surely as a missing one, so the same flag excuses it.
   void judge_other_work(judged_row& row, const std::string& difference) const {
     row.kind = verdict::not_comparable;
-    row.fails_gate = !may_be_missing(row);
+    row.fails_gate = !rules_.allows_missing(row.name);
     row.notes.push_back({"in the candidate", difference});
     row.notes.push_back({row.fails_gate ? "if that is meant, name the row in --allow_missing"
                                         : "allowed by --allow_missing"});
-  }
-
-  bool may_be_missing(const judged_row& row) const {
-    return std::ranges::any_of(rules_.may_be_missing,
-                               [&](const row_pattern& rows) { return rows.matches(row.name); });
   }
 
   void judge_failure(judged_row& row, const row_result& candidate) const {
@@ -132,7 +127,7 @@ class row_judge {
       if (const auto difference = why_not_comparable(*baseline, candidate)) {
         // The flag that excuses other work must not excuse a slowdown that the data do not explain.
         judged_row timed = row;
-        if (may_be_missing(row) && !has_more_data(candidate, *baseline)) {
+        if (rules_.allows_missing(row.name) && !has_more_data(candidate, *baseline)) {
           judge_change(timed, *baseline, candidate);
         }
         timed.kind == verdict::slower ? void(row = timed) : judge_other_work(row, *difference);

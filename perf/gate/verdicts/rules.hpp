@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -24,6 +24,10 @@ struct rules {
   bool strict = false;
   bool allow_different_devices = false;
   bool allow_no_common_rows = false;
+
+  bool allows_missing(const std::string& row_name) const {
+    return std::ranges::any_of(may_be_missing, [&](auto& rows) { return rows.matches(row_name); });
+  }
 };
 
 inline double threshold_for(const std::string& row_name, const rules& rules) {

@@ -24,19 +24,8 @@ std::string recipe_file(std::string_view binary) { return hash_of(binary) + ".re
 
 }  // namespace
 
-programs::entry programs::find(cl_program program) {
-  const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(program);
-  return found == entries_.end() ? entry() : found->second;
-}
-
-void programs::set(cl_program program, entry value) {
-  const std::scoped_lock lock(mutex_);
-  entries_[program] = std::move(value);
-}
-
 void programs::add_source(cl_program program, std::string text) {
-  set(program, {std::move(text), nullptr});
+  entries_.set(program, {std::move(text), nullptr});
 }
 
 void programs::add_binary(cl_program program, std::string_view binary) {
@@ -44,20 +33,20 @@ void programs::add_binary(cl_program program, std::string_view binary) {
   if (const auto saved = binaries_ ? binaries_->find(recipe_file(binary)) : std::nullopt) {
     recipe = json::from_cbor(*saved);
   }
-  set(program, {std::nullopt, std::make_shared<program_recipe>(std::move(recipe))});
+  entries_.set(program, {std::nullopt, std::make_shared<program_recipe>(std::move(recipe))});
 }
 
 void programs::note_compilation(cl_program program, const char* options,
                                 std::span<const cl_program> headers, const char** header_names) {
-  entry known = find(program);
+  entry known = entries_.find(program);
   if (!known.source) return;
   std::map<std::string, std::string> embedded;
   for (std::size_t index = 0; index < headers.size(); ++index) {
-    embedded.try_emplace(header_names[index], find(headers[index]).source.value_or(""));
+    embedded.try_emplace(header_names[index], entries_.find(headers[index]).source.value_or(""));
   }
   known.recipe =
       with_hash({"", {portable_source(*known.source, options ? options : "", embedded)}});
-  set(program, std::move(known));
+  entries_.set(program, std::move(known));
 }
 
 void programs::add_linked(cl_program program, std::span<const cl_program> parts,
@@ -71,7 +60,7 @@ void programs::add_linked(cl_program program, std::span<const cl_program> parts,
     has_all_sources &= !recipe->units.empty();
   }
   if (!has_all_sources) linked.units.clear();
-  set(program, {std::nullopt, with_hash(std::move(linked))});
+  entries_.set(program, {std::nullopt, with_hash(std::move(linked))});
 }
 
 void programs::note_binary(cl_program program, std::string_view binary,
@@ -83,7 +72,7 @@ void programs::note_binary(cl_program program, std::string_view binary,
 }
 
 std::shared_ptr<const program_recipe> programs::recipe_of(cl_program program) {
-  const auto recipe = find(program).recipe;
+  const auto recipe = entries_.find(program).recipe;
   return recipe ? recipe : std::make_shared<program_recipe>();
 }
 

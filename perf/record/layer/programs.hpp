@@ -1,11 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <span>
-#include <unordered_map>
 
 #include "record/layer/driver.hpp"
+#include "record/layer/handle_map.hpp"
 #include "record/layer/portable_source.hpp"
 #include "record/layer/store.hpp"
 
@@ -45,12 +44,8 @@ class programs {
     std::shared_ptr<const program_recipe> recipe;
   };
 
-  entry find(cl_program program);
-  void set(cl_program program, entry value);
-
   const store* binaries_;
-  std::mutex mutex_;
-  std::unordered_map<cl_program, entry> entries_;
+  handle_map<cl_program, entry> entries_;
 };
 
 }  // namespace clgauge::record::layer

@@ -15,7 +15,7 @@ cl_command_queue note_queue(cl_command_queue queue, cl_command_queue_properties 
   if (queue == nullptr) return queue;
   guarded([&](recorder& process) {
     std::optional<asked_queue> asked;
-    if (!has_profiling(flags)) asked = asked_queue{{list.begin(), list.end()}};
+    if (!has_profiling(flags)) asked.emplace(std::from_range, list);
     process.asked_queues.set(queue, std::move(asked));
     if (process.settings.captures) process.queues.add(queue);
     process.timeline.add_queue(queue);
@@ -72,7 +72,7 @@ cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name, std::s
     std::size_t drivers_size = 0;
     const cl_int status = driver.clGetCommandQueueInfo(queue, name, 0, nullptr, &drivers_size);
     if (status != CL_SUCCESS) return status;
-    return answer_query(std::as_bytes(std::span(asked->properties)), room, value, size);
+    return answer_query(std::as_bytes(std::span(*asked)), room, value, size);
   }
   const cl_int status = driver.clGetCommandQueueInfo(queue, name, room, value, size);
   if (asked && status == CL_SUCCESS && value != nullptr) {

@@ -2,12 +2,16 @@
 
 #include <shared_mutex>
 
-#include "record/layer/asked_queues.hpp"
+#include "record/layer/handle_map.hpp"
 #include "record/layer/kernels.hpp"
 #include "record/layer/live_handles.hpp"
 #include "record/layer/timeline.hpp"
 
 namespace clgauge::record::layer {
+
+/// How the program asked for a queue to which the layer has added profiling. It holds what
+/// CL_QUEUE_PROPERTIES_ARRAY must answer: the program's list with its final zero, if any.
+using asked_queue = std::vector<cl_queue_properties>;
 
 /// All that the layer knows of this process.
 struct recorder {
@@ -17,7 +21,8 @@ struct recorder {
   journal_writer journal{settings.journals};
   layer::store store{settings.store};
   layer::timeline timeline{journal};
-  layer::asked_queues asked_queues;
+  /// The queues that the program must still see without profiling. Nothing for any other.
+  handle_map<cl_command_queue, std::optional<asked_queue>> asked_queues;
   layer::programs programs{settings.captures ? &store : nullptr};
   layer::kernels kernels{settings, journal, programs};
 

@@ -31,9 +31,7 @@ void timeline::add_queue(cl_command_queue queue) {
   const std::scoped_lock lock(mutex_);
   journal_.append(entry_kind::queue, entry);
   queues_[queue] = {queue_count_++, device};
-  if (std::ranges::count(devices_, device) > 0) return;
-  devices_.push_back(device);
-  ++unaligned_clocks_;
+  if (devices_.insert(device).second) ++unaligned_clocks_;
 }
 
 void timeline::add_command(cl_command_queue queue, cl_event event, const command_entry& command,

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
-#include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -77,7 +77,7 @@ class timeline {
   std::mutex mutex_;  ///< For the members down to the next comment.
   std::unordered_map<cl_command_queue, queue_state> queues_;
   std::uint32_t queue_count_ = 0;
-  std::vector<cl_device_id> devices_;
+  std::set<cl_device_id> devices_;
   std::vector<pending_command> incoming_;
   std::vector<double> kernel_nanoseconds_;
 

@@ -59,10 +59,10 @@ std::string profile_document(const profile& profile) {
                 {"transfers", json::array()},
                 {"builds", with_times({{"failed", profile.failed_builds}}, profile.builds)},
                 {"notes", profile.notes}};
-  for (const auto& [identity, device] : profile.devices) {
+  for (const auto& [identity, busy] : profile.devices) {
     json& entry = document["devices"].emplace_back(identity);
-    entry["span_seconds"] = device.busy.span_seconds();
-    entry["idle_seconds"] = device.busy.gap_seconds();
+    entry["span_seconds"] = busy.span_seconds();
+    entry["idle_seconds"] = busy.gap_seconds();
   }
   for (const kernel_profile& kernel : profile.kernels) {
     document["kernels"].push_back(kernel_document(profile, kernel));

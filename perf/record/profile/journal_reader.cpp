@@ -152,10 +152,10 @@ void journal_reader::add_entry(process& from, entry_kind kind, const json& entry
     trace_.name_process(started.id, started.program);
   } else if (kind == entry_kind::queue) {
     const device_identity target = entry;
-    device_profile& device = profile_.devices[target];
-    from.devices.insert(&device);
+    covered_time& busy = profile_.devices[target];
+    from.devices.insert(&busy);
     const std::string name = fmt::format("queue {} on {}", from.queues.size() + 1, target.label());
-    from.queues.push_back({&device, {from.host.process, name}});
+    from.queues.push_back({&busy, {from.host.process, name}});
   } else if (kind == entry_kind::kernel) {
     from.kernels.push_back({entry});
   } else if (kind == entry_kind::host_step) {
@@ -174,7 +174,7 @@ void journal_reader::add_entry(process& from, entry_kind kind, const json& entry
 void journal_reader::add_command(process& from, const command_entry& command, std::uint64_t count) {
   if (command.size.dimensions > 3) throw std::length_error("not a work size");
   queue& on = from.queues.at(command.queue);
-  on.device->busy.add(command.start, command.end);
+  on.busy->add(command.start, command.end);
   const double seconds = seconds_between(command.start, command.end);
   last_time_ = std::max(last_time_, command.end);
   const bool is_traced = count == 1 && !trace_.is_full();
@@ -207,7 +207,7 @@ void journal_reader::add_host_step(process& from, const host_step_entry& step) {
   if (!step.failure.empty()) add_failed_build(step.failure);
   if (step.is_build) return profile_.builds.add(seconds);
   profile_.snapshot_seconds += seconds;
-  for (device_profile* device : from.devices) device->busy.add(step.start, step.end);
+  for (covered_time* busy : from.devices) busy->add(step.start, step.end);
 }
 
 // Some programs try many builds to find out what a driver supports, so only the first get a note.

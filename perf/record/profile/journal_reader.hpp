@@ -27,7 +27,7 @@ class journal_reader {
 
  private:
   struct queue {
-    device_profile* device;
+    covered_time* busy;
     trace::track track;
   };
   struct kernel {
@@ -39,7 +39,7 @@ class journal_reader {
   struct process {
     unsigned next_segment = 0;
     trace::track host{0, "host"};
-    std::set<device_profile*> devices{};
+    std::set<covered_time*> devices{};
     std::vector<queue> queues{};
     std::vector<kernel> kernels{};
   };

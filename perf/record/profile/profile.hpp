@@ -23,8 +23,6 @@ struct kept_case {
   // A case with one of these is marked.
   std::string fault{};        ///< What is wrong with the launch. The case then cannot pass.
   std::string unconfirmed{};  ///< Why its replay gave no answer.
-
-  bool is_marked() const { return !fault.empty() || !unconfirmed.empty(); }
 };
 
 /// One function of one program, over all processes. The same source built with other options is
@@ -41,16 +39,12 @@ struct kernel_profile {
   std::string why_no_case{};
   bool is_wanted = true;  ///< False if the flags ask for no case of it.
 
-  bool is_covered() const { return saved && !saved->is_marked(); }
+  bool is_covered() const { return saved && saved->fault.empty() && saved->unconfirmed.empty(); }
 };
 
 struct transfer_profile {
   durations commands;
   std::uint64_t bytes = 0;
-};
-
-struct device_profile {
-  covered_time busy{};  ///< With the time in which snapshots kept the program waiting.
 };
 
 struct profile {
@@ -62,7 +56,8 @@ struct profile {
   std::size_t processes = 0;  ///< Those that have loaded the layer.
   std::deque<kernel_profile> kernels{};
   std::map<std::string, transfer_profile> transfers{};
-  std::map<device_identity, device_profile> devices{};
+  /// When each was busy, with the time in which snapshots kept the program waiting.
+  std::map<device_identity, covered_time> devices{};
   durations builds{};
   std::size_t failed_builds = 0;
   double kernel_seconds = 0;  ///< Set by `rank_kernels`.

@@ -69,11 +69,11 @@ std::string profile_table(const profile& profile) {
       "\nThe program ran for {}. Its {} took {}{}.\n", format_seconds(profile.wall_seconds),
       counted(profile.builds.count(), "build"), format_seconds(profile.builds.total_seconds()),
       profile.failed_builds == 0 ? "" : fmt::format(", and {} failed", profile.failed_builds));
-  for (const auto& [identity, device] : profile.devices) {
-    if (device.busy.span_seconds() == 0) continue;
+  for (const auto& [identity, busy] : profile.devices) {
+    if (busy.span_seconds() == 0) continue;
     table += fmt::format("{} was idle for {} of the {} from its first command to its last.\n",
-                         profile.label_of(identity), format_seconds(device.busy.gap_seconds()),
-                         format_seconds(device.busy.span_seconds()));
+                         profile.label_of(identity), format_seconds(busy.gap_seconds()),
+                         format_seconds(busy.span_seconds()));
   }
   if (profile.snapshot_seconds > 0) {
     table +=

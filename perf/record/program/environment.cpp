@@ -7,8 +7,8 @@
 #include <fstream>
 #include <set>
 #include <span>
-#include <sstream>
 
+#include "record/shared/whole_file.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -27,9 +27,7 @@ std::string variable_or(const char* name, const std::string& otherwise) {
 /// A loader that reads a variable holds its name. Trying the loader out instead would start every
 /// driver, which takes a GPU seconds.
 bool loads_layers(const fs::path& loader) {
-  std::ostringstream content;
-  content << std::ifstream(loader, std::ios::binary).rdbuf();
-  return content.view().find("OPENCL_LAYERS") != std::string_view::npos;
+  return read_file(loader).value_or("").contains("OPENCL_LAYERS");
 }
 
 /// The files of this name in the folders in which libraries are looked up, without loading any.

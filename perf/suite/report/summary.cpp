@@ -17,13 +17,14 @@ using model::result;
 /// The fastest row of each implementation of one problem.
 using lineup = std::vector<const result*>;
 
+/// The fastest of the rows that are `wanted`, or null.
+const result* fastest_of(lineup rows, const auto& wanted) {
+  std::erase_if(rows, std::not_fn(wanted));
+  return rows.empty() ? nullptr : std::ranges::min(rows, {}, &result::median_seconds);
+}
+
 const result* fastest_with(model::role role, const lineup& rows) {
-  const result* best = nullptr;
-  for (const result* each : rows) {
-    if (each->row.role != role) continue;
-    if (best == nullptr || each->median_seconds() < best->median_seconds()) best = each;
-  }
-  return best;
+  return fastest_of(rows, [=](const result* each) { return each->row.role == role; });
 }
 
 bool is_cached_rate(const result& each) { return each.row.may_fit_in_cache && each.row.bytes > 0; }
@@ -56,13 +57,8 @@ std::vector<lineup> lineups_in(const std::vector<result>& timed, bool all_sizes)
 
 /// The featured row, or else the fastest of those that have a limit. It may be null.
 const result* row_to_explain(const lineup& rows) {
-  const result* best = fastest_with(model::role::featured, rows);
-  if (best != nullptr) return best;
-  for (const result* each : rows) {
-    if (each->limit && (best == nullptr || each->median_seconds() < best->median_seconds()))
-      best = each;
-  }
-  return best;
+  if (const result* featured = fastest_with(model::role::featured, rows)) return featured;
+  return fastest_of(rows, [](const result* each) { return each->limit.has_value(); });
 }
 
 /// What a lineup's speeds are best given in.
