@@ -1,7 +1,6 @@
 #include "cases/idle_tuning.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

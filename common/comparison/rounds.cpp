@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <ranges>
 #include <span>
 
 #include "comparison/stopping_rule.hpp"
@@ -37,10 +38,8 @@ std::vector<burst_round> without_slow_phases(const std::vector<burst_round>& rou
   };
   if (rounds.size() <= stretch || std::ranges::none_of(rounds, has_short_calls)) return rounds;
 
-  std::vector<double> levels(rounds.size() - stretch + 1);
-  for (std::size_t start = 0; start < levels.size(); ++start) {
-    levels[start] = level_of(std::span(rounds).subspan(start, stretch));
-  }
+  const std::vector levels(std::from_range,
+                           rounds | std::views::slide(stretch) | std::views::transform(level_of));
   const double limit = tolerance * std::ranges::min(levels);
   std::vector<burst_round> kept;
   std::size_t end_of_stretch = 0;
@@ -117,8 +116,7 @@ pair_summary summarize_rounds(const std::vector<burst_round>& rounds) {
   const burst_round samples{combined(middle, 0), combined(middle, 1)};
   if (ranked.size() < 2) return {{log_ratio(samples)}, samples};
 
-  std::vector<double> ratios(ranked.size());
-  std::ranges::transform(ranked, ratios.begin(), log_ratio);
+  const std::vector ratios(std::from_range, std::views::transform(ranked, log_ratio));
   const double variance = trim_ends(ratios, dropped).variance / static_cast<double>(ratios.size());
   return {{log_ratio(samples), std::sqrt(variance)}, samples};
 }

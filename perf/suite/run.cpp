@@ -143,7 +143,7 @@ int exit_status(const std::vector<model::result>& results, const known_failures&
     return result.has_failed() && !excused.reason_for(result.row.name + name_suffix);
   };
   if (std::ranges::any_of(results, is_unexcused)) return exit_failed;
-  if (std::ranges::count(results, model::status::verified, &model::result::status) > 0) {
+  if (std::ranges::contains(results, model::status::verified, &model::result::status)) {
     return exit_passed;
   }
   throw usage_error("no row was verified: each one was left out, or failed as known");

@@ -50,8 +50,7 @@ std::vector<contest> contests_to_hold(const worker::hello& suite, const options&
   }
   throw usage_error(
       "nothing to tune: the flags select no row with parameters to search; a case lists those "
-      "under "
-      "[tune], and a C++ implementation as .axes");
+      "under [tune], and a C++ implementation as .axes");
 }
 
 void hold_contest(contest& contest, const std::vector<tune::contest>& all, trial_log& trial_log,

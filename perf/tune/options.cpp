@@ -8,7 +8,6 @@
 #include <filesystem>
 
 #include "support/flags.hpp"
-#include "support/quantities.hpp"
 
 namespace clgauge::tune {
 namespace {

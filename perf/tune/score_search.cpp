@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <limits>
+#include <ranges>
 
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -63,9 +64,7 @@ recorded_space read_space(const std::string& path) {
 
 scores mean_scores(const recorded_space& recorded) {
   const search_space space(recorded.dimensions, {});
-  std::vector<point> all;
-  all.reserve(recorded.times.size());
-  for (const auto& [at, time] : recorded.times) all.push_back(at);
+  const auto all = std::views::keys(recorded.times) | std::ranges::to<std::vector>();
   scores mean{};
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
     search search(space, all, all.front(), seed);

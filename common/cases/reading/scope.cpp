@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <regex>
 
 #include "engine/data/struct_layout.hpp"
@@ -14,11 +15,6 @@ namespace clgauge::cases {
 namespace {
 
 constexpr std::size_t max_struct_bytes = 1 << 20;
-
-template <class Map>
-void add_keys(const Map& named, std::vector<std::string>& keys) {
-  for (const auto& [name, meaning] : named) keys.push_back(name);
-}
 
 /// Gives each list or number in nested tables under the name that a `field` has: "corner.x".
 void flatten(const entry& value, const std::string& name,
@@ -60,9 +56,8 @@ expression scope::expression_of(const entry& value) const try {
   const expression written(value.text);
   for (const std::string& name : written.names()) {
     if (!has(name)) {
-      std::vector<std::string> known;
-      add_keys(axes_, known);
-      add_keys(definitions_, known);
+      auto known = std::views::keys(axes_) | std::ranges::to<std::vector>();
+      known.append_range(std::views::keys(definitions_));
       value.refuse(
           fmt::format("unknown name {} in '{}'{}", name, value.text, suggestion(name, known)));
     }
@@ -145,7 +140,7 @@ const element_type& scope::type_named(const entry& place, const std::string& nam
       place.refuse(fmt::format("OpenCL C calls the type {} {}", name, type.opencl_name));
     known.push_back(type.opencl_name);
   }
-  add_keys(structs_, known);
+  known.append_range(std::views::keys(structs_));
   place.refuse(fmt::format("unknown type '{}'{}", name, suggestion(name, known)));
 }
 

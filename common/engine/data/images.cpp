@@ -5,7 +5,6 @@
 
 #include <array>
 #include <boost/compute/image/image_object.hpp>
-#include <cstring>
 
 #include "clgauge/opencl_errors.hpp"
 #include "engine/data/unguarded_block.hpp"
@@ -138,8 +137,7 @@ image_layout with_format_for(const element_type& pixel, image_layout layout) {
   // A kernel that reads the one kind as the other gets undefined values, so there is no default.
   if (layout.channel_type == 0 && fitting.size() == 1) layout.channel_type = usual_type;
   if (layout.channel_type == 0 ||
-      std::ranges::count(fitting, entry_with_code(channel_types(), layout.channel_type).name) ==
-          0) {
+      !std::ranges::contains(fitting, entry_with_code(channel_types(), layout.channel_type).name)) {
     throw std::invalid_argument(fmt::format("an image of {} needs the format {}", pixel.opencl_name,
                                             fmt::join(fitting, " or ")));
   }
@@ -170,8 +168,7 @@ std::string why_image_is_unsupported(device& device, const image_layout& layout)
   const compute::image_format wanted(layout.channel_order, layout.channel_type);
   const auto formats =
       compute::image_object::get_supported_formats(device.context(), kind_of_image(layout));
-  if (std::ranges::count_if(formats, [&](const auto& each) { return each == wanted; }) > 0)
-    return "";
+  if (std::ranges::any_of(formats, [&](const auto& each) { return each == wanted; })) return "";
   return fmt::format("the device has no {}-D images of the format {} {}", is_flat ? 2 : 3,
                      entry_with_code(channel_orders(), layout.channel_order).name,
                      entry_with_code(channel_types(), layout.channel_type).name);

@@ -9,7 +9,6 @@
 #include "gate/verdicts/other_work.hpp"
 #include "host/host_context.hpp"
 #include "model/printable.hpp"
-#include "model/result_file.hpp"
 #include "support/errors.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "gate/stored/result_reader.hpp"
 #include "gate/verdicts/comparability.hpp"
 #include "gate/verdicts/other_work.hpp"

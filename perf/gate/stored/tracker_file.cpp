@@ -1,5 +1,7 @@
 #include "gate/stored/tracker_file.hpp"
 
+#include <ranges>
+
 #include "model/printable.hpp"
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
@@ -18,11 +20,9 @@ json tracker_file(const side& results) {
       rows.push_back({row.row, model::status::left_out, row.reason});
       continue;
     }
-    std::vector<double> cpu_times;
-    cpu_times.reserve(row.samples.size());
-    for (const model::sample& sample : row.samples) cpu_times.push_back(sample.cpu_seconds);
-    rows.push_back(
-        {row.row, model::status::verified, "", {{1, row.median_seconds(), median(cpu_times)}}});
+    const auto cpu_times = std::views::transform(row.samples, &model::sample::cpu_seconds);
+    const model::sample typical{1, row.median_seconds(), median({std::from_range, cpu_times})};
+    rows.push_back({row.row, model::status::verified, "", {typical}});
     timed_names.push_back(name);
   }
   if (timed_names.empty()) throw usage_error("no row of " + results.source + " has a time");

@@ -74,9 +74,8 @@ void require_common_row(const both_sides& sides, const rules& rules) {
   if (rules.allow_no_common_rows || count_common_rows(sides) > 0) return;
   throw usage_error(
       fmt::format("the sides have no row in common: {} starts with {}, {} with {}; to pair rows of "
-                  "other names, "
-                  "such as two tunings, use --baseline_filter and --candidate_filter; or pass "
-                  "--allow_no_common_rows",
+                  "other names, such as two tunings, use --baseline_filter and --candidate_filter; "
+                  "or pass --allow_no_common_rows",
                   sides.baseline.source, first_row(sides.baseline), sides.candidate.source,
                   first_row(sides.candidate)));
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "comparison/critical_values.hpp"
 #include "comparison/paired_estimate.hpp"
@@ -40,13 +41,10 @@ double sum_of_squares(const std::vector<double>& values) {
 /// Between a row's processes, going by the repetitions inside them, and at least `least` squared.
 double assumed_variance(const row_result& row, double per_repetition_spread, double least,
                         double noise) {
-  std::vector<double> variances;
-  variances.reserve(row.spreads.size());
-  for (const std::optional<double>& spread : row.spreads) {
-    variances.push_back(
-        std::pow(std::max(least, per_repetition_spread * spread.value_or(noise)), 2));
-  }
-  return mean(variances);
+  const auto variance = [&](const std::optional<double>& spread) {
+    return std::pow(std::max(least, per_repetition_spread * spread.value_or(noise)), 2);
+  };
+  return mean({std::from_range, std::views::transform(row.spreads, variance)});
 }
 
 /// How far the machine may have moved between the sides. All runs of a side can share that, so

@@ -195,11 +195,10 @@ std::vector<std::string> names_of(const judgement& result, Test test) {
 void add_notes(judgement& result, const both_sides& sides, const method& method,
                const rules& rules) {
   std::vector<remark>& notes = result.notes = changed_context(sides.baseline, sides.candidate);
-  for (const remark& note : skipped_checks(sides)) notes.push_back(note);
-  for (const remark& note : compare_sources(sides)) notes.push_back(note);
-  for (const side* each : {&sides.baseline, &sides.candidate}) {
-    notes.insert(notes.end(), each->doubts.begin(), each->doubts.end());
-  }
+  notes.append_range(skipped_checks(sides));
+  notes.append_range(compare_sources(sides));
+  notes.append_range(sides.baseline.doubts);
+  notes.append_range(sides.candidate.doubts);
   const auto any_row = [&](const auto& test) { return std::ranges::any_of(result.rows, test); };
   for (const row_threshold& rule : rules.row_thresholds) {
     if (any_row([&](const judged_row& row) { return rule.pattern.matches(row.name); })) continue;

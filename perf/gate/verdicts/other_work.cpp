@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "support/text.hpp"
 
@@ -62,9 +63,7 @@ std::vector<std::pair<model::array_info, model::array_info>> partners(array_list
     before.erase(namesake);
     return true;
   });
-  for (std::size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
-    pairs.emplace_back(before[at], after[at]);
-  }
+  pairs.append_range(std::views::zip(before, after));
   return pairs;
 }
 

@@ -1,4 +1,3 @@
-#include <span>
 
 #include "record/profile/reports.hpp"
 #include "support/version.hpp"

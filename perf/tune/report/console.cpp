@@ -66,9 +66,8 @@ std::string rejected_lines(const contest& contest) {
 }
 
 std::string gain_text(const contest& contest, const ranking& ranking) {
-  const std::optional<std::size_t> start = contest.start();
   if (ranking.processes == 0) return "unknown, since the finals did not end";
-  if (start == ranking.winner) return "none: the starting configuration wins";
+  if (contest.start() == ranking.winner) return "none: the starting configuration wins";
   const rival* measured = start_among(ranking, contest);
   if (measured == nullptr) return "unknown, since the starting configuration has no time";
   const auto [value, lower, upper] = measured->slower_by;
@@ -127,9 +126,7 @@ std::string unchecked_line(const contest& contest) {
 }  // namespace
 
 const rival* start_among(const ranking& ranking, const contest& contest) {
-  const std::optional<std::size_t> start = contest.start();
-  const auto found =
-      std::ranges::find_if(ranking.rivals, [&](const rival& each) { return each.trial == start; });
+  const auto found = std::ranges::find(ranking.rivals, contest.start(), &rival::trial);
   return found == ranking.rivals.end() ? nullptr : &*found;
 }
 

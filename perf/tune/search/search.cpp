@@ -1,7 +1,6 @@
 #include "tune/search/search.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace clgauge::tune {
