@@ -8,7 +8,6 @@
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
 #include "gate/stored/stored_runs.hpp"
-#include "gate/stored/tracker_file.hpp"
 #include "gate/verdicts/comparability.hpp"
 #include "model/output_files.hpp"
 #include "model/printable.hpp"

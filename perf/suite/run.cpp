@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <random>
 
-#include "model/partial_results.hpp"
 #include "suite/report/console.hpp"
 #include "suite/report/documents.hpp"
 #include "support/errors.hpp"
@@ -19,6 +19,48 @@
 
 namespace clgauge::perf {
 namespace {
+
+/// Adds each finished row to a partial file. That is a valid result file after every row, so a run
+/// that is killed loses only the row that it was in.
+class partial_results {
+ public:
+  partial_results(partial_file& file, json context) : file_(file), context_(std::move(context)) {
+    context_["interrupted"] = true;
+  }
+
+  /// Never throws: if the disk is full, the file keeps the rows that it had.
+  void add(const model::result& result) {
+    const std::string entries = json_text(entries_of(result, rows_));
+    if (entries == "[]") return;
+    const std::string text =
+        (rows_ == 0 ? "{\"context\":" + json_text(context_) + ",\"benchmarks\":[\n" : ",\n") +
+        entries.substr(1, entries.size() - 2);
+    if (write_at_end(text)) {
+      end_of_rows_ += text.size();
+      ++rows_;
+    } else if (rows_ == 0 || !write_at_end("")) {
+      file_.remove();
+      end_of_rows_ = rows_ = 0;
+    }
+  }
+
+ private:
+  bool write_at_end(const std::string& text) {
+    // The ending closes the list of entries and the file. The next row overwrites it.
+    const std::string whole = text + "\n]}\n";
+    std::fstream stream(file_.claim());
+    stream.seekp(static_cast<std::streamoff>(end_of_rows_)) << whole;
+    stream.close();
+    std::error_code error;
+    if (stream) std::filesystem::resize_file(file_.claim(), end_of_rows_ + whole.size(), error);
+    return stream && !error;
+  }
+
+  partial_file& file_;
+  json context_;
+  std::size_t end_of_rows_ = 0;
+  std::size_t rows_ = 0;
+};
 
 /// The indices of the rows in the order in which they run: each once with all of its repetitions,
 /// or interleaved, once for each repetition.
@@ -98,7 +140,7 @@ int run_supervised(const options& options, const std::vector<std::string>& words
     return exit_passed;
   }
 
-  std::optional<model::partial_results> partial;
+  std::optional<partial_results> partial;
   if (out) partial.emplace(*out, context);
   std::size_t finished = 0;
   std::vector<model::result> results =

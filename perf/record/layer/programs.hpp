@@ -4,7 +4,7 @@
 #include <span>
 
 #include "record/layer/driver.hpp"
-#include "record/layer/handle_map.hpp"
+#include "record/layer/handles.hpp"
 #include "record/layer/portable_source.hpp"
 #include "record/layer/store.hpp"
 

@@ -2,9 +2,8 @@
 
 #include <shared_mutex>
 
-#include "record/layer/handle_map.hpp"
+#include "record/layer/handles.hpp"
 #include "record/layer/kernels.hpp"
-#include "record/layer/live_handles.hpp"
 #include "record/layer/timeline.hpp"
 
 namespace clgauge::record::layer {

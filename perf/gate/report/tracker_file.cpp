@@ -1,7 +1,6 @@
-#include "gate/stored/tracker_file.hpp"
-
 #include <ranges>
 
+#include "gate/report/reports.hpp"
 #include "model/printable.hpp"
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
