@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include <algorithm>
+#include <utility>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -63,14 +63,11 @@ std::string headline(const judgement& result, quoting quote) {
   std::string text = status == exit_passed   ? "PASSED"
                      : status == exit_failed ? "FAILED"
                                              : "INCOMPLETE";
+  std::map<verdict, std::size_t> counts;
+  for (const judged_row& row : result.rows) ++counts[row.kind];
   const char* separator = ":";
-  for (const char* name : verdict_names) {
-    const auto count = std::ranges::count_if(result.rows, [&](const judged_row& row) {
-      return std::string_view(name_of(row.kind)) == name;
-    });
-    if (count == 0) continue;
-    text += fmt::format("{} {} {}", separator, count, name);
-    separator = ",";
+  for (const auto& [kind, count] : counts) {
+    text += fmt::format("{} {} {}", std::exchange(separator, ","), count, name_of(kind));
   }
   if (status == exit_passed && result.is_mostly_inconclusive()) {
     text += "; that rules out only large slowdowns";

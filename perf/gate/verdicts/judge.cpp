@@ -208,7 +208,7 @@ void add_notes(judgement& result, const both_sides& sides, const method& method,
   for (const std::string& sentence : rules.excused.tally(names_of(result, has_failed))) {
     notes.push_back({"known failures", sentence});
   }
-  if (any_row([](const judged_row& row) { return row.spread_is_assumed; })) {
+  if (any_row(&judged_row::spread_is_assumed)) {
     notes.push_back(
         {"fewer than three runs a side cannot show how times move between processes, so that "
          "spread is assumed (--noise)"});
