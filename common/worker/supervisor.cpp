@@ -164,13 +164,16 @@ void supervisor::close(bool checks_unseen_inputs) {
   ask({{"do", "close"}, {"checks_unseen_inputs", checks_unseen_inputs}});
 }
 
-bool supervisor::verify(const model::row_description& row) try {
-  ask({{"do", "verify"}, {"description", row}});
-  return true;
+std::optional<json> supervisor::ask_if_known(const json& request) try {
+  return ask(request);
 } catch (const row_error& error) {
   const std::string_view cause = error.what();
-  if (cause.starts_with(unknown_request) || cause.starts_with(no_open_row)) return false;
+  if (cause.starts_with(unknown_request) || cause.starts_with(no_open_row)) return std::nullopt;
   throw;
+}
+
+bool supervisor::verify(const model::row_description& row) {
+  return ask_if_known({{"do", "verify"}, {"description", row}}).has_value();
 }
 
 std::vector<std::string> supervisor::idle_names(const model::row_description& row) try {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -87,6 +88,7 @@ class supervisor {
 
  private:
   supervisor() = default;
+  std::optional<json> ask_if_known(const json& request);
   worker::hello receive_hello();
   void check_replacement();
   json receive(double expected_seconds);
