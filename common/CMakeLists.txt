@@ -59,6 +59,14 @@ clgauge_add_layer(host host)
 target_link_libraries(clgauge_host PUBLIC clgauge_model PRIVATE benchmark::benchmark)
 clgauge_optimise(0 clgauge_host)
 
+clgauge_add_layer(source source)
+target_link_libraries(clgauge_source PUBLIC clgauge_model PRIVATE ${CMAKE_DL_LIBS})
+clgauge_optimise(0 clgauge_source)
+if(CLGAUGE_LIBCLANG_INCLUDE_DIR)
+  target_include_directories(clgauge_source SYSTEM PRIVATE ${CLGAUGE_LIBCLANG_INCLUDE_DIR})
+  target_compile_definitions(clgauge_source PRIVATE CLGAUGE_HAS_LIBCLANG)
+endif()
+
 clgauge_add_layer(core engine)
 clgauge_expose(clgauge_core PUBLIC icd)
 add_library(clgauge::core ALIAS clgauge_core)
@@ -67,12 +75,13 @@ target_include_directories(clgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
 target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
 set_target_properties(clgauge_core PROPERTIES CLGAUGE_BUILT_IN ON)
-clgauge_embed_kernels(clgauge_core engine/timing/evict.cl engine/checks/overrun.cl)
+clgauge_embed_kernels(clgauge_core engine/timing/evict.cl engine/checks/overrun.cl
+  engine/sanitizer/sanitizer.cl)
 # The later entries of a driver's table have their types only in the headers of OpenCL 3.0.
 set_source_files_properties(engine/device/command_watch.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "-UCL_TARGET_OPENCL_VERSION;-DCL_TARGET_OPENCL_VERSION=300")
-target_link_libraries(clgauge_core PUBLIC clgauge_model OpenCL::OpenCL Threads::Threads
+target_link_libraries(clgauge_core PUBLIC clgauge_source OpenCL::OpenCL Threads::Threads
   ${CMAKE_DL_LIBS})
 
 clgauge_add_layer(cases cases)

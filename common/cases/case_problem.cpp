@@ -158,6 +158,10 @@ void case_problem::set_tolerances() {
   for (case_array& array : arrays_) array.set_tolerance(is_elsewhere);
 }
 
+void case_problem::allow_other_rounding() {
+  for (case_array& array : arrays_) array.set_tolerance(described_.recording.has_value());
+}
+
 // The reference does not take the row's own tuning: a value that spoils code which both kernels
 // share would then go unnoticed. It takes the first that is allowed and that builds.
 call case_problem::prepare_reference(device& device) const {

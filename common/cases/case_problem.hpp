@@ -24,6 +24,7 @@ class case_problem final : public problem {
   bool has_other_inputs() const override;
   void expect_meaningful_checks() const override;
   bool fit_tolerances_to_data() override;
+  void allow_other_rounding() override;
   void check_outputs() override;
 
  private:

@@ -12,6 +12,7 @@
 #include "cases/formula.hpp"
 #include "clgauge/axis.hpp"
 #include "clgauge/detail/program_source.hpp"
+#include "clgauge/detail/registry.hpp"
 #include "clgauge/image_layout.hpp"
 #include "engine/data/array_file.hpp"
 
@@ -137,6 +138,7 @@ struct description {
   bool counts_local_bytes = false;
   std::vector<data_description> data;
   std::vector<run_description> runs;
+  std::vector<allowance> allowances;
 
   // Without either of the first two, every output has an `expected` file.
   std::vector<launch_description> reference_launches;

@@ -65,6 +65,7 @@ void register_case(const description& described, const std::string& reference_de
   operation.patterns = patterns_of(described);
   operation.sizes = {0};
   operation.counts_local_bytes = described.counts_local_bytes;
+  operation.allowances = described.allowances;
   operation.has_fixed_shape = std::ranges::any_of(
       described.data, [](const auto& data) { return data.expected.has_value(); });
   const operation_builder added(std::move(operation));

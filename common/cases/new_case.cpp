@@ -4,11 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <boost/compute/exception/program_build_failure.hpp>
+#include <ranges>
 #include <regex>
 #include <set>
 
 #include "cases/description.hpp"
 #include "engine/kernels/kernel_parameters.hpp"
+#include "engine/kernels/kernel_reading.hpp"
 #include "engine/kernels/source_units.hpp"
 #include "engine/rows/suite_options.hpp"
 #include "model/json.hpp"
@@ -45,18 +47,22 @@ bool is_named_like(const std::string& name, const char* pattern) {
   return std::regex_search(lower_case(name), std::regex(pattern));
 }
 
-std::size_t dimensions_in(const std::string& kernel) {
-  return kernel.find("_id(2)") != std::string::npos   ? 3
-         : kernel.find("_id(1)") != std::string::npos ? 2
-                                                      : 1;
-}
-
-bool stores_to(const std::string& kernel, const std::string& pointer) {
-  return std::regex_search(
-      kernel,
-      std::regex(fmt::format(
-          R"(\b{0}\s*\[[^;=]{{0,200}}\](\.\w+)?\s*[-+*|&^]?=[^=]|(atom|vstore)[^;]{{0,200}}\b{0}\b)",
-          pointer)));
+/// The lines of a [struct] table. None unless that would lay the fields out as the compiler does.
+lines_by_name lines_of_fields(const source::array& array) {
+  lines_by_name lines;
+  std::size_t end = 0;
+  std::size_t alignment = 1;
+  const auto aligned = [&](std::size_t size) { return (end + size - 1) / size * size; };
+  for (const source::field& field : array.fields) {
+    const element_type* type = opencl_type_named(field.type);
+    if (type == nullptr || !is_ascii(field.name) || field.offset != aligned(type->size)) return {};
+    end = field.offset + field.count * type->size;
+    alignment = std::max(alignment, type->size);
+    lines.emplace_back(field.name, field.count == 1
+                                       ? fmt::format(R"("{}")", field.type)
+                                       : fmt::format(R"("{}[{}]")", field.type, field.count));
+  }
+  return aligned(alignment) == array.element_bytes ? lines : lines_by_name();
 }
 
 class case_writer {
@@ -78,6 +84,7 @@ class case_writer {
         split(built.get_info<std::string>(CL_PROGRAM_KERNEL_NAMES), ';');
     std::erase(kernels, "");
     if (kernels.empty()) throw usage_error(program_.file_name + " has no kernel");
+    const std::string gaps = read_with_clang();
     const auto plain = std::ranges::find_if(kernels, [&](const std::string& name) {
       return kernels.size() > 1 && is_named_like(name, "(^|_)ref(erence)?($|_)|plain|naive|simple");
     });
@@ -95,8 +102,8 @@ class case_writer {
     return fmt::format(
         "# The sizes, roles and values are guesses. Save this beside the source, and correct "
         "them.\n"
-        "format = 1\nsource = {}\n{}{}{}{}{}{}{}",
-        json_text(program_.file_name),
+        "{}format = 1\nsource = {}\n{}{}{}{}{}{}{}",
+        gaps, json_text(program_.file_name),
         options_.empty() ? "" : "options = " + json_text(options_) + "\n",
         table("defines", defines_), table("shape", shape_), table("tune", tune_), structs_,
         table("data", data_), launches);
@@ -126,13 +133,14 @@ class case_writer {
     }
   }
 
-  /// From the kernel's name to the next kernel.
-  std::string text_of_kernel(const std::string& name) const {
-    std::string text = all_text_of(program_.units[0]);
-    const std::size_t start =
-        std::min(text.find("void " + name + "("), text.find("void " + name + " "));
-    if (start == std::string::npos) return text;
-    return text.substr(start, text.find("kernel ", start + name.size() + 6) - start);
+  /// Without Clang, the case has only what the driver tells.
+  std::string read_with_clang() try {
+    for (source::kernel_reading& each : read_kernels(device_, program_, "")) {
+      readings_[each.name] = std::move(each);
+    }
+    return "";
+  } catch (const source::unreadable& error) {
+    return fmt::format("# Outputs, dimensions and structs could not be read: {}\n", error.what());
   }
 
   /// The names of the sizes in each dimension: the kernel's own, where it seems to have them.
@@ -165,10 +173,12 @@ class case_writer {
     if (type.size == 0) return "uchar";
     std::string name = split(parameter.type_name, ' ').back();
     if (struct_names_.insert(name).second) {
-      structs_ += table(
-          "struct." + name,
-          {{"bytes",
-            fmt::format(R"("uchar[{}]"  # list its fields, such as x = "float")", type.size)}});
+      lines_by_name& fields = fields_[parameter.type_name];
+      if (fields.empty()) {
+        fields = {{"bytes", fmt::format(R"("uchar[{}]"  # list its fields, such as x = "float")",
+                                        type.size)}};
+      }
+      structs_ += table("struct." + name, fields);
     }
     return name;
   }
@@ -220,23 +230,18 @@ class case_writer {
             "this driver does not tell a kernel's arguments; choose another with --device");
       }
     }
-    const std::string text = text_of_kernel(name);
-    // Many kernels leave out `const`. Then those pointers are inputs that they are not seen to
-    // store to.
-    const auto is_stored_to = [&](const kernel_parameter& each) {
-      return stores_to(text, each.name);
-    };
-    const bool shows_its_stores = std::ranges::any_of(parameters, is_stored_to);
-    for (kernel_parameter& each : parameters) {
-      if (each.kind == parameter_kind::buffer && shows_its_stores && !is_stored_to(each))
-        each.is_read_only = true;
+    source::kernel_reading& reading = readings_[name];
+    // Many kernels leave out `const`.
+    for (const auto& [each, array] : std::views::zip(parameters, reading.arrays)) {
+      if (each.kind == parameter_kind::buffer) each.is_read_only = !array.is_written;
+      fields_.try_emplace(each.type_name, lines_of_fields(array));
     }
     // A case's own names are ASCII, as its expressions are.
     for (std::size_t index = 0; index < parameters.size(); ++index) {
       if (!is_ascii(parameters[index].name))
         parameters[index].name = fmt::format("argument_{}", index + 1);
     }
-    const std::vector<std::string> extents = extents_of(parameters, dimensions_in(text));
+    const std::vector<std::string> extents = extents_of(parameters, reading.dimensions);
     std::vector<std::string> arguments(parameters.size());
     std::ranges::transform(parameters, arguments.begin(),
                            [&](const auto& each) { return argument_for(each, extents); });
@@ -260,6 +265,8 @@ class case_writer {
   lines_by_name data_;
   std::set<std::string> struct_names_;
   std::string structs_;
+  std::map<std::string, source::kernel_reading> readings_;
+  std::map<std::string, lines_by_name> fields_;  ///< By the name of a type.
 };
 
 }  // namespace

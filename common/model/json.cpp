@@ -22,6 +22,10 @@ CLGAUGE_DEFINE_JSON(array_info, name, role, bytes, absolute, relative, any_order
 CLGAUGE_DEFINE_JSON(wrong_output, name, elements, wrong_elements, first_index, largest_error, index,
                     coordinates, lane, got, expected, largest_expected)
 
+CLGAUGE_DEFINE_JSON(finding, kind, kernel, file, line, array, message, source_line, count,
+                    allowed_because)
+CLGAUGE_DEFINE_JSON(sanitizer_report, launches, findings, limits, not_sanitized)
+
 void to_json(json& out, const kernel_info& value) {
   out = {{"name", value.name},
          {"local_bytes", value.local_bytes},

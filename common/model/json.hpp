@@ -55,8 +55,10 @@ CLGAUGE_DECLARE_JSON(axis_value);
 CLGAUGE_DECLARE_JSON(row_description);
 CLGAUGE_DECLARE_JSON(sample);
 
-// Result files hold these four as well. What is unknown has no key.
+// Result files hold these as well. What is unknown has no key.
 CLGAUGE_DECLARE_JSON(array_info);
+CLGAUGE_DECLARE_JSON(finding);
+CLGAUGE_DECLARE_JSON(sanitizer_report);
 CLGAUGE_DECLARE_JSON(kernel_info);
 CLGAUGE_DECLARE_JSON(peaks);
 CLGAUGE_DECLARE_JSON(wrong_output);

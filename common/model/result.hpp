@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/findings.hpp"
 #include "model/peaks.hpp"
 #include "model/row_description.hpp"
 
@@ -119,6 +120,7 @@ struct result {
   std::vector<array_info> arrays{};
 
   std::vector<wrong_output> wrong_outputs{};
+  sanitizer_report sanitizer{};
 
   /// Whether it is neither verified nor failed.
   bool is_absent() const { return status == status::left_out || status == status::not_run; }

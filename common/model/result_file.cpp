@@ -98,7 +98,8 @@ bool is_entry_key(const std::string& key) {
                                      .kernels = {kernel_info{}},
                                      .source_hash = "0",
                                      .limit = limit{"memory", 1},
-                                     .arrays = {array_info{}}},
+                                     .arrays = {array_info{}},
+                                     .sanitizer = {.launches = 1}},
                                     0);
     json all = entries.front();
     all.update(entries.back());
@@ -125,6 +126,7 @@ json entries_of(const result& result, std::size_t index, const file_style& style
     if (!result.samples.empty()) common["seconds_when_verified"] = result.median_seconds();
     if (!result.arrays.empty()) common["arrays"] = result.arrays;
     if (!result.wrong_outputs.empty()) common["wrong_outputs"] = result.wrong_outputs;
+    if (!result.sanitizer.is_empty()) common["sanitizer"] = result.sanitizer;
     return json::array({common});
   }
   common.update({{"data_path", row.data_path}, {"may_fit_in_cache", row.may_fit_in_cache}});
@@ -160,6 +162,7 @@ json entries_of(const result& result, std::size_t index, const file_style& style
   // Only once, since these lists may be longer than all the rest of an entry.
   if (!result.kernels.empty()) entries.front()["kernel_info"] = result.kernels;
   if (!result.arrays.empty()) entries.front()["arrays"] = result.arrays;
+  if (!result.sanitizer.is_empty()) entries.front()["sanitizer"] = result.sanitizer;
   return entries;
 }
 

@@ -388,6 +388,14 @@ class collector {
 }  // namespace include_scanning
 }  // namespace
 
+std::vector<std::string_view> option_words(std::string_view options) {
+  std::vector<std::string_view> words;
+  for (std::string_view word; !(word = include_scanning::take_option(options)).empty();) {
+    words.push_back(word);
+  }
+  return words;
+}
+
 include_options split_include_options(std::string_view options) {
   using include_scanning::take_option;
   include_options split;

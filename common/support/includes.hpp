@@ -33,6 +33,9 @@ struct include_options {
   std::string others;
 };
 
+/// The words of build options, with their quotes.
+std::vector<std::string_view> option_words(std::string_view options);
+
 include_options split_include_options(std::string_view options);
 
 /// " -I FOLDER", quoted if it has to be.

@@ -36,6 +36,12 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::string first_error(std::string_view output) {
+  const std::vector<std::string> lines = split(output, '\n');
+  const auto error = std::ranges::find_if(lines, [](auto& line) { return line.contains("error"); });
+  return error == lines.end() ? lines.at(0) : *error;
+}
+
 std::string shell_quote(std::string_view word) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||

@@ -12,6 +12,9 @@ std::string lower_case(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// The first line of a compiler's output that reports an error, or else its first line.
+std::string first_error(std::string_view output);
+
 /// `word` as one literal word of a POSIX shell command.
 std::string shell_quote(std::string_view word);
 

@@ -176,6 +176,16 @@ bool supervisor::verify(const model::row_description& row) {
   return ask_if_known({{"do", "verify"}, {"description", row}}).has_value();
 }
 
+model::sanitizer_report supervisor::sanitize(json subject) try {
+  subject["do"] = "sanitize";
+  const std::optional<json> answer = ask_if_known(subject);
+  if (!answer) return {.not_sanitized = {"the suite is from before the sanitizer"}};
+  return value_at<model::sanitizer_report>(*answer, "sanitizer");
+} catch (const row_error& error) {
+  if (error.status == status::wrong) throw;
+  return {.not_sanitized = {std::string("with the instrumented kernels, ") + error.what()}};
+}
+
 std::vector<std::string> supervisor::idle_names(const model::row_description& row) try {
   return value_at<std::vector<std::string>>(ask({{"do", "idle_names"}, {"description", row}}),
                                             "names");

@@ -50,6 +50,11 @@ class supervisor {
   /// Runs `row` on all that verify_suite would try. False if the suite is too old for that.
   bool verify(const model::row_description& row);
 
+  /// Sends a `sanitize` request about `subject`. Only a wrong result is thrown. Any other failure
+  /// may be the instrumentation's, so it is reported as the cause of not being sanitized, and the
+  /// row's plain run decides.
+  model::sanitizer_report sanitize(json subject);
+
   /// The names under [tune] that make no difference to `row`. Empty if the suite cannot tell.
   std::vector<std::string> idle_names(const model::row_description& row);
 

@@ -55,7 +55,7 @@ class recording {
   int finish(int status) try {
     read_journals();
     write_results();
-    return status;
+    return status == exit_passed && chosen_.sanitizes ? sanitizers_status() : status;
   } catch (const std::exception& error) {
     print_error(program_name, error.what());
     if (folder_.keeps_unfinished_work()) {
@@ -68,6 +68,13 @@ class recording {
 
  private:
   std::filesystem::path trace_draft() const { return folder_.unfinished() / "trace.json"; }
+
+  int sanitizers_status() const {
+    model::sanitizer_report all;
+    for (const kernel_profile& kernel : profile_.kernels) all.add(kernel.sanitizer);
+    if (all.launches == 0) throw usage_error("no kernel could be sanitized");
+    return all.has_fault() ? exit_failed : exit_passed;
+  }
 
   /// Throws if they hold nothing to show.
   void read_journals() {
@@ -113,6 +120,7 @@ class recording {
       const bool are_all_written = make_cases(profile_, chosen_, folder_, progress_);
       document.write(profile_document(profile_));
       say(cases_table(profile_));
+      if (chosen_.sanitizes) say(sanitizer_findings(profile_));
       if (worker::interrupt_signal() != 0) throw worker::interrupted();
       if (!are_all_written) throw usage_error("not every case could be written");
     }
@@ -170,6 +178,8 @@ int main(int argc, char** argv) {
     if (argc == 3 && argv[2] == std::string(worker::worker_flag)) {
       return record::serve_signatures(json::parse(argv[1]));
     }
+    if (argc == 3 && argv[1] == std::string(source::reader_flag))
+      return source::serve_reading(argv[2]);
     const auto chosen = record::parse_options({argv + 1, argv + argc});
     if (!chosen) return exit_passed;
     return chosen->command.empty() ? record::finish_folder(*chosen) : record::record(*chosen);

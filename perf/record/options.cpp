@@ -14,10 +14,12 @@ constexpr const char* usage_examples = R"(Usage: perf_record [OPTIONS] -- PROGRA
 
 Examples:
   perf_record -o cases -- python3 filter.py photo.png    # then: perf_suite --case=cases
+  perf_record --sanitize -- ./simulation --steps=10
   perf_record --profile_only -- ./simulation --steps=1000
   perf_record -o cases                                   # finishes it, after Ctrl-C or kill -9
 
-Exit status: the program's; 2 if that is 0 and nothing could be recorded, or after an error.)";
+Exit status: the program's. If that is 0: 1 if --sanitize finds a fault; 2 if nothing could be
+recorded or sanitized, or after an error.)";
 
 }  // namespace
 
@@ -40,6 +42,8 @@ std::optional<options> parse_options(std::vector<std::string> words) {
                  chosen.folder),
        switch_flag("profile_only", "Write the profile and the trace, and capture no data",
                    chosen.is_profile_only),
+       switch_flag("sanitize", "Look for stray accesses and races in a launch of each kernel",
+                   chosen.sanitizes),
        {"max_bytes", "SIZE", "The most data and sources to save, such as 200M (1G)",
         [&](text value) { chosen.max_bytes = parse_bytes("--max_bytes", value); }},
        {"coverage", "PERCENT", "Keep cases until they cover this share of the kernel time (99%)",
@@ -63,6 +67,9 @@ std::optional<options> parse_options(std::vector<std::string> words) {
   }
   // The table calls the same function of a second program "name.2".
   for (std::string& name : chosen.kernels) name = name.substr(0, name.find('.'));
+  if (chosen.sanitizes && chosen.is_profile_only) {
+    throw usage_error("--sanitize replays the cases, which --profile_only leaves out");
+  }
   if (chosen.folder.empty()) throw usage_error("-o needs the name of a folder");
   if (chosen.coverage <= 0 || chosen.coverage > 1) {
     throw usage_error("--coverage must be above 0% and at most 100%");

@@ -14,6 +14,7 @@ struct options {
   std::vector<std::string> flags;    ///< As they were given.
   std::string folder = "recording";
   bool is_profile_only = false;
+  bool sanitizes = false;
   std::uint64_t max_bytes = std::uint64_t{1} << 30;
   double coverage = 0.99;
   std::vector<std::string> kernels{};

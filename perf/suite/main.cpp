@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "clgauge/opencl_errors.hpp"
+#include "source/reader.hpp"
 #include "suite/new_case.hpp"
 #include "suite/report/console.hpp"
 #include "suite/run.hpp"
@@ -13,6 +14,7 @@ namespace clgauge::perf {
 namespace {
 
 int run_suite(const std::string& program, std::vector<std::string> words) {
+  if (words.size() == 2 && words[0] == source::reader_flag) return source::serve_reading(words[1]);
   if (std::ranges::count(words, worker::worker_flag) > 0) {
     const auto start =
         values_of_flag(words, "new_case").empty() ? start_row_service : start_new_case_service;

@@ -53,14 +53,17 @@ int run_once(const options& options) {
   runner runner(options.suite.dump_folder);
   std::vector<model::result> results = plan.hello().left_out_results();
   for (const model::row_description& row : plan.hello().rows) {
+    model::result& result = results.emplace_back(row);
     try {
+      if (options.suite.sanitized == sanitizer::scope::all_kernels) {
+        result.sanitizer = runner.sanitize(plan.row_for(row), options.suite.sanitized);
+        result.sanitizer.expect_no_fault();
+      }
       runner.verify(plan.row_for(row), 1);
-      results.push_back({row});
     } catch (const std::exception& error) {
-      const model::row_error ending = runner.give_up(error);
-      results.push_back({row, ending.status, ending.what()});
+      result.end_with(runner.give_up(error));
     }
-    console.print_row(results.back());
+    console.print_row(result);
   }
   console.print_end(results, "");
   return exit_status(results, excused);

@@ -79,10 +79,27 @@ model::peaks peaks_for_rows(worker::supervisor& supervisor) {
   return needed.device ? supervisor.measure_peaks(needed) : model::peaks{};
 }
 
+/// Times the row, unless the sanitizer is asked first and finds a fault.
+model::result benchmark_row(worker::supervisor& supervisor, const model::row_description& row,
+                            int repetitions, bool is_first_turn, bool sanitizes) {
+  model::result result{row};
+  try {
+    if (sanitizes && is_first_turn) result.sanitizer = supervisor.sanitize({{"description", row}});
+    result.sanitizer.expect_no_fault();
+  } catch (const model::row_error& error) {
+    result.end_with(error);
+    return result;
+  }
+  model::result timed = supervisor.benchmark(row, repetitions, is_first_turn);
+  if (!timed.is_absent()) timed.sanitizer = std::move(result.sanitizer);
+  return timed;
+}
+
 /// One result for each row. `on_result` gets each as it ends, and returns whether to go on.
 std::vector<model::result> benchmark_rows(
-    worker::supervisor& supervisor, const library_options& library, const model::peaks& peaks,
+    worker::supervisor& supervisor, const options& options, const model::peaks& peaks,
     const std::function<bool(const model::result&)>& on_result) {
+  const library_options& library = options.library;
   std::vector<model::result> results;
   for (const model::row_description& row : supervisor.hello().rows) {
     results.push_back({row, model::status::not_run, model::interrupted_reason});
@@ -95,8 +112,11 @@ std::vector<model::result> benchmark_rows(
       std::vector<model::sample>& so_far = samples[turns[turn]];
       if (result.status != model::status::not_run) continue;  // It failed in an earlier turn.
       worker::show_progress(fmt::format("[{}/{}] {}", turn + 1, turns.size(), result.row.name));
-      const model::result part = supervisor.benchmark(
-          result.row, library.is_interleaved ? 1 : library.repetitions, so_far.empty());
+      model::result part =
+          benchmark_row(supervisor, result.row, library.is_interleaved ? 1 : library.repetitions,
+                        so_far.empty(), options.suite.sanitized == sanitizer::scope::all_kernels);
+      if (so_far.empty()) result.sanitizer = part.sanitizer;
+      part.sanitizer = result.sanitizer;
       so_far.insert(so_far.end(), part.samples.begin(), part.samples.end());
       const bool is_verified = part.status == model::status::verified;
       if (is_verified && std::ssize(so_far) < library.repetitions) continue;
@@ -144,7 +164,7 @@ int run_supervised(const options& options, const std::vector<std::string>& words
   if (out) partial.emplace(*out, context);
   std::size_t finished = 0;
   std::vector<model::result> results =
-      benchmark_rows(supervisor, library, peaks, [&](const auto& result) {
+      benchmark_rows(supervisor, options, peaks, [&](const auto& result) {
         ++finished;
         if (partial) partial->add(result);
         console.print_row(result);

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "clgauge/opencl_errors.hpp"
+#include "source/reader.hpp"
 #include "suite/report_file.hpp"
 #include "suite/supervised_tests.hpp"
 #include "support/errors.hpp"
@@ -54,6 +55,7 @@ void expect_something_verified(const supervised_tests& device_tests) {
 }
 
 int run_tests(const std::string& program, std::vector<std::string> words) {
+  if (words.size() == 2 && words[0] == source::reader_flag) return source::serve_reading(words[1]);
   if (std::erase(words, worker::worker_flag) > 0) {
     return worker::serve([&] { return start_test_service(parse_options(program, words).value()); });
   }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "suite/device_tests.hpp"
+#include "suite/test_findings.hpp"
 #include "support/text.hpp"
 #include "worker/interrupt.hpp"
 
@@ -95,8 +96,14 @@ void supervised_tests::run_test(std::size_t test, const std::string& gtest_name)
   FAIL() << "while listing its cases: " << error.what();
 }
 
-case_result supervised_tests::check(std::size_t test, std::size_t index) try {
+case_result supervised_tests::check(std::size_t test, std::size_t index,
+                                    model::sanitizer_report* report) try {
   const json request{{"do", "check"}, {"test", test}, {"case", index}};
+  // First, so that a kernel that would crash or give a wrong result gets its line.
+  if (report != nullptr) {
+    *report = supervisor_->sanitize(request);
+    report->expect_no_fault();
+  }
   auto result = supervisor_->ask(request, worker::seconds_between_progress).get<case_result>();
   // The device may be lost to that process.
   if (result.status == model::status::device_error && result.known_defect.empty()) {
@@ -137,12 +144,16 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
   int verified = 0;
   int failures = 0;
   bool has_listed_pass = false;
+  test_findings findings;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const auto& [name, flags] = cases[index];
-    const case_result result = check(test, index);
+    model::sanitizer_report report;
+    const bool sanitizes = options_.suite.may_sanitize() && !findings.has_given_up();
+    const case_result result = check(test, index, sanitizes ? &report : nullptr);
     const std::string message = fmt::format("{}: {}", name, result.reason);
     if (result.status == model::status::verified) {
       ++verified;
+      findings.add(report, name, "");
       if (!flags.contains("--input=") || last_verified.empty()) last_verified = name;
       has_listed_pass = has_listed_pass || excused_.reason_for(name + name_suffix);
     } else if (result.status == model::status::left_out) {
@@ -158,6 +169,8 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
     } else if (const std::string excuse = excuse_for(name, result); !excuse.empty()) {
       first_case_by_excuse.emplace(excuse, message);
       if (result.status == model::status::hung) break;  // Each further case might take as long.
+    } else if (report.has_fault()) {
+      findings.add(report, name, reproducing_command(gtest_name, flags));
     } else {
       const bool has_other_data = !options_.suite.case_files.empty() && flags.contains("--input=");
       ADD_FAILURE() << message << (has_other_data ? other_data_advice : "")
@@ -167,10 +180,11 @@ void supervised_tests::run_cases(std::size_t test, const std::string& gtest_name
       if (is_lost || ++failures == max_failures_per_test) break;
     }
   }
+  findings.publish(options_.suite.is_strict);
   // How many shapes a case file gets depends on its `where`, so its author should see that.
   if (!options_.suite.case_files.empty() && verified > 0) {
-    std::printf("%d row%s verified, up to %s\n", verified, verified == 1 ? "" : "s",
-                last_verified.c_str());
+    std::printf("%d row%s verified%s, up to %s\n", verified, verified == 1 ? "" : "s",
+                findings.is_complete() ? " and sanitized" : "", last_verified.c_str());
   }
   has_verified_a_case_ = has_verified_a_case_ || verified > 0;
   if (!dropped.empty() && options_.suite.is_strict) {

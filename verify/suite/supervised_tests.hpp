@@ -28,7 +28,9 @@ class supervised_tests {
   void print_skipped_checks();
   void run_test(std::size_t test, const std::string& gtest_name);
   void run_cases(std::size_t test, const std::string& gtest_name);
-  case_result check(std::size_t test, std::size_t index);
+
+  /// Sanitizes the case first, unless `report` is null.
+  case_result check(std::size_t test, std::size_t index, model::sanitizer_report* report);
   std::string excuse_for(const std::string& row_name, const case_result& result);
   std::string reproducing_command(const std::string& gtest_name, const std::string& flags) const;
 

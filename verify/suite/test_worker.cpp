@@ -60,8 +60,14 @@ class test_service : public worker::service {
   json answer(const json& request) override {
     if (request.at("do") == "skipped_checks") return {{"skipped_checks", skipped_checks(*device_)}};
     open_test(request.at("test"));
+    if (request.at("do") == "sanitize") return sanitize(cases_.at(request.at("case")));
     if (request.at("do") == "check") {
-      const case_result result = check(cases_.at(request.at("case")));
+      const test_case& each = cases_.at(request.at("case"));
+      const case_result result = attempt(each, [&] {
+        each.check ? each.check(*runner_, each.row)
+                   : runner_->verify(each.row, options_.suite.calls, worker::report_progress,
+                                     each.checks_unseen_inputs);
+      });
       json answer = result;
       // Oclgrind falls silent once a process has had many reports.
       if (device_->checks_bounds() && result.status == model::status::wrong) {
@@ -86,16 +92,26 @@ class test_service : public worker::service {
     open_test_ = index;
   }
 
-  case_result check(const test_case& each) try {
+  json sanitize(const test_case& each) {
+    model::sanitizer_report report;
+    if (each.check) return {{"sanitizer", report}};
+    const case_result result =
+        attempt(each, [&] { report = runner_->sanitize(each.row, options_.suite.sanitized); });
+    // The plain run comes next, and has the handling of these.
+    const bool is_for_later =
+        result.status == model::status::left_out || !result.known_defect.empty();
+    if (result.status == model::status::verified || is_for_later) return {{"sanitizer", report}};
+    throw model::row_error(result.status, result.reason);
+  }
+
+  case_result attempt(const test_case& each, const std::function<void()>& run) try {
     const row& row = each.row;
     if (const auto known = refusals_.find(tuning_of(row)); known != refusals_.end()) {
       return known->second;
     }
     const feasibility fit = feasibility_of(row, *declare(row), room_, each.checks_unseen_inputs);
     if (!fit.why_not.empty()) return {model::status::left_out, fit.why_not, "", fit.lacks_memory};
-    each.check ? each.check(*runner_, row)
-               : runner_->verify(row, options_.suite.calls, worker::report_progress,
-                                 each.checks_unseen_inputs);
+    run();
     return {};
   } catch (const std::exception& error) {
     if (each.is_candidate && is_refused_configuration(error) &&

@@ -5,6 +5,7 @@
 //   {"do":"cases","test":T}             Answers {"cases":[[NAME, FLAGS]...]}: each case's row, and
 //                                       the flags that run it alone.
 //   {"do":"check","test":T,"case":C}    Answers a `case_result`.
+//   {"do":"sanitize","test":T,"case":C} Answers as in worker/protocol.hpp.
 //   {"do":"skipped_checks"}             As in worker/protocol.hpp.
 
 #include <memory>

@@ -6,6 +6,7 @@
 #include "engine/rows/suite_options.hpp"
 #include "model/json.hpp"
 #include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace clgauge::cases {
 namespace {
@@ -34,7 +35,7 @@ std::string checked_name(const entry& place, const std::string& name) {
 const std::vector<std::string> top_level_keys{
     "format",       "name",          "description", "source",    "options",     "defines", "link",
     "link_options", "where",         "flops",       "bytes",     "local_bytes", "shape",   "tune",
-    "struct",       "packed_struct", "data",        "reference", "run"};
+    "struct",       "packed_struct", "data",        "reference", "run",         "allow"};
 
 /// The numbers of text as a flag takes it, such as "64K" or "2^10..2^20"; none for any other value.
 std::vector<std::int64_t> numbers_as_in_a_flag(const entry& value) try {
@@ -52,8 +53,9 @@ bool is_constant(const entry& value) try {
 
 /// TOML gives every key to the table above it, where a setting of the case would pass for a name.
 void expect_no_misplaced_key(const entry& declaration) {
-  const bool may_be_a_size = declaration.key.ends_with("bytes") && is_constant(declaration);
-  if (may_be_a_size || std::ranges::count(top_level_keys, declaration.key) == 0) return;
+  const bool may_be_a_number = (declaration.key.ends_with("bytes") || declaration.key == "allow") &&
+                               is_constant(declaration);
+  if (may_be_a_number || std::ranges::count(top_level_keys, declaration.key) == 0) return;
   declaration.refuse(fmt::format(
       "`{}` is a key of the case itself, and belongs above the first [table]", declaration.key));
 }
@@ -163,6 +165,14 @@ void expect_one_reference(const description& read) {
   }
 }
 
+allowance allowance_from(const entry& written) {
+  written.expect_keys({"finding", "array", "reason"});
+  const std::vector<std::string> kinds(std::from_range, model::finding_kinds);
+  const entry& reason = written.at("reason");
+  if (trim(reason.as_text()).empty()) reason.refuse("say why the finding is no fault");
+  return {kinds[written.at("finding").as_choice(kinds)], written.text_or("array", ""), reason.text};
+}
+
 /// A misspelt macro would be swept, and each row would time the same kernel.
 void expect_use_of(const entry& tuned, const scope& names, const description& read) {
   if (names.is_used(tuned.key)) return;
@@ -240,6 +250,7 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
                         std::back_inserter(added.where));
     }
   }
+  for (const entry& each : root.list_at("allow")) read.allowances.push_back(allowance_from(each));
   for (const entry& declaration : root.table_at("tune")) expect_use_of(declaration, names, read);
   return read;
 }

@@ -235,6 +235,42 @@ void runner::verify(const clgauge::row& row, int calls, const std::function<void
   }
 }
 
+model::sanitizer_report runner::sanitize(const clgauge::row& row, sanitizer::scope scope) {
+  // Oclgrind makes these checks by itself.
+  if (scope == sanitizer::scope::none || row.device->checks_bounds()) return {};
+  open(row);
+  preset_outputs(preset::poison);
+  const model::sanitizer_report report = [&] {
+    const sanitizer::session checks(row_, scope);
+    try {
+      time_call();
+    } catch (const std::exception&) {
+      if (!checks.report().has_fault()) throw;  // Else an earlier launch is the likely cause.
+    }
+    return checks.report();
+  }();
+  const auto has_skipped_accesses = [](const model::finding& each) {
+    return each.kind == "stray" || each.kind == "misaligned";
+  };
+  // On other data the tolerances may not be fitted yet, and one kind is enough to test the
+  // rewriting.
+  if (report.launches == 0 || report.has_fault() ||
+      row.pattern != row.operation->patterns.front() ||
+      std::ranges::any_of(report.findings, has_skipped_accesses)) {
+    return report;
+  }
+  try {
+    problem_->allow_other_rounding();
+    check_outputs();
+    return report;
+  } catch (const wrong_result& error) {
+    open(row);
+    check_first_call();  // If this fails too, the kernel is simply wrong.
+    return {.not_sanitized = {"its instrumented form gives another result: " +
+                              split(error.what(), '\n').at(0)}};
+  }
+}
+
 std::map<std::string, double> runner::counters() const {
   return call_.counters ? call_.counters() : std::map<std::string, double>();
 }

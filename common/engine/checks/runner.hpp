@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clgauge/detail/registry.hpp"
+#include "engine/sanitizer/session.hpp"
 #include "model/result.hpp"
 
 namespace clgauge {
@@ -75,6 +76,9 @@ class runner {
   /// other inputs if the problem has any.
   void verify(const clgauge::row& row, int calls, const std::function<void()>& after_call = {},
               bool ends_on_unseen_inputs = false);
+
+  /// Opens `row`, and makes one call in which the kernels within `scope` run instrumented.
+  model::sanitizer_report sanitize(const clgauge::row& row, sanitizer::scope scope);
 
   const clgauge::row& row() const { return row_; }
   const clgauge::problem& problem() const { return *problem_; }

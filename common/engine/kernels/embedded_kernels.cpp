@@ -130,6 +130,7 @@ build_settings settings_for(const row& row, const std::string& users_options) {
 bool note_own_kernel(const kernel_source& source) {
   return own_kernels().insert(source.text).second;
 }
+bool has_own_kernels() { return !own_kernels().empty(); }
 bool is_own_kernel(const kernel_source& source) { return own_kernels().contains(source.text); }
 
 program_source program_of(const row& row, const std::vector<kernel_source>& sources,

@@ -15,5 +15,6 @@ program_source program_of(const row& row, const std::vector<kernel_source>& sour
 
 /// Whether a user's project embeds it, and not clgauge itself.
 bool is_own_kernel(const kernel_source& source);
+bool has_own_kernels();
 
 }  // namespace clgauge

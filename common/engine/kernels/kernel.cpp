@@ -8,14 +8,14 @@
 #include "clgauge/opencl_errors.hpp"
 #include "engine/kernels/embedded_kernels.hpp"
 #include "engine/kernels/kernel_parameters.hpp"
+#include "engine/sanitizer/session.hpp"
 
 namespace clgauge {
 
 kernel::kernel(const row& row, const std::vector<kernel_source>& sources, std::string name,
                const std::string& build_options)
     : kernel(*row.device, program_of(row, sources, build_options), std::move(name)) {
-  // Ours are tested, and resolving a typedef costs a build.
-  resolves_typedefs_ = std::ranges::any_of(sources, is_own_kernel);
+  is_users_ = std::ranges::any_of(sources, is_own_kernel);
 }
 
 kernel::kernel(device& device, program_source program, std::string name)
@@ -99,7 +99,8 @@ void kernel::set_value(std::size_t index, std::span<const std::byte> bytes, numb
 void kernel::expect_value_fits(std::size_t index, std::size_t size, number_kind kind) const {
   expect_kind(index, parameter_kind::value);
   const std::string type_name = parameter_of(kernel_, index).type_name;
-  if (!resolves_typedefs_ && opencl_type_named(type_name) == nullptr) return;
+  // Ours are tested, and resolving a typedef costs a build.
+  if (!is_users_ && opencl_type_named(type_name) == nullptr) return;
   const resolved_type declared = resolve_type(*device_, *program_, type_name);
   // `cl_half` is an integer type.
   const bool is_of_other_kind = declared.type != nullptr && kind != number_kind::other &&
@@ -120,9 +121,15 @@ void kernel::keep_alive(std::size_t index, std::shared_ptr<void> object) {
 
 void kernel::set_bytes(std::size_t index, std::size_t size, const void* value) {
   const cl_int status = clSetKernelArg(kernel_.get(), static_cast<cl_uint>(index), size, value);
-  if (status == CL_SUCCESS) return;
-  throw std::invalid_argument(fmt::format("kernel {} refuses argument {}, of {} bytes: {}", name_,
-                                          index + 1, size, opencl_error_name(status)));
+  if (status != CL_SUCCESS) {
+    throw std::invalid_argument(fmt::format("kernel {} refuses argument {}, of {} bytes: {}", name_,
+                                            index + 1, size, opencl_error_name(status)));
+  }
+  arguments_.resize(std::max(arguments_.size(), index + 1));
+  arguments_[index].kind = last_kinds_[index].kind;
+  arguments_[index].size = size;
+  arguments_[index].value.assign_range(
+      std::span(static_cast<const std::byte*>(value), value == nullptr ? 0 : size));
 }
 
 kernel& kernel::over(const extents& items, const extents& group) {
@@ -201,6 +208,10 @@ void kernel::operator()() const {
     // Asked beforehand, since PoCL aborts on too much local memory instead of refusing the launch.
     expect_local_memory_fits();
     expect_images_used_one_way();
+  }
+  if (sanitizer::session* checks = sanitizer::session::current()) {
+    if (checks->launch({*program_, name_, queue_, arguments_, offset_, global_, local_, is_users_}))
+      return;
   }
   // Not through Boost.Compute, which asks for an event: that costs a GPU microseconds.
   const cl_int status =

@@ -35,38 +35,6 @@ void write_copies(const copied_sources& copies, const fs::path& parent) {
   }
 }
 
-/// Writes a unit's copied sources, and makes the folder around them the working folder for as long
-/// as this object lives. PoCL searches the working folder before any -I folder, so in the user's
-/// own it could find another header than the one that was copied and hashed.
-class sources_on_disk {
- public:
-  explicit sources_on_disk(const copied_sources& copies) {
-    // A lasting place spares the writing. The options name no place, so drivers' caches serve in
-    // any.
-    fs::path parent = cache_folder() / "sources";
-    std::error_code ignored;
-    if (!cache_folder().empty()) fs::create_directories(parent, ignored);
-    if (cache_folder().empty() || access(parent.c_str(), W_OK) != 0) {
-      parent = temporary_.emplace("clgauge-sources").path();
-    }
-    write_copies(copies, parent);
-    users_folder_ = open(".", O_PATH | O_CLOEXEC);
-    fs::current_path(parent);
-  }
-
-  ~sources_on_disk() {
-    if (fchdir(users_folder_) != 0) std::perror("cannot return to the working folder");
-    close(users_folder_);
-  }
-
-  sources_on_disk(const sources_on_disk&) = delete;
-  sources_on_disk& operator=(const sources_on_disk&) = delete;
-
- private:
-  std::optional<temporary_folder> temporary_;
-  int users_folder_;
-};
-
 void show_warnings(const std::string& build_log) {
   std::string shown;
   std::istringstream lines(build_log);
@@ -117,6 +85,24 @@ compute::program build_unit(const program_source& source, const program_source::
 }
 
 }  // namespace
+
+sources_on_disk::sources_on_disk(const copied_sources& copies) {
+  // A lasting place spares the writing. The options name no place, so drivers' caches serve in any.
+  fs::path parent = cache_folder() / "sources";
+  std::error_code ignored;
+  if (!cache_folder().empty()) fs::create_directories(parent, ignored);
+  if (cache_folder().empty() || access(parent.c_str(), W_OK) != 0) {
+    parent = temporary_.emplace("clgauge-sources").path();
+  }
+  write_copies(copies, parent);
+  users_folder_ = open(".", O_PATH | O_CLOEXEC);
+  fs::current_path(parent);
+}
+
+sources_on_disk::~sources_on_disk() {
+  if (fchdir(users_folder_) != 0) std::perror("cannot return to the working folder");
+  close(users_folder_);
+}
 
 compute::program build_program(const program_source& source, device& device) {
   std::vector<compute::program> parts;

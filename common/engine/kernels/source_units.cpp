@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <map>
+#include <ranges>
 #include <regex>
 #include <sstream>
 
@@ -140,6 +141,25 @@ std::string all_text_of(const program_source::unit& unit) {
   if (!unit.copies) return text;
   for (const auto& [path, content] : unit.copies->tree.files) text += content;
   return text;
+}
+
+std::string source_line(const program_source::unit& unit, const std::string& file,
+                        std::size_t number) {
+  std::string_view rest;
+  if (unit.copies) {
+    const auto& [folder, tree] = *unit.copies;
+    const auto copy = tree.files.find(fs::path(file).lexically_normal().lexically_relative(folder));
+    if (copy != tree.files.end()) rest = copy->second;
+  } else {
+    const std::string start = fmt::format("#line 1 \"{}\"\n", file);
+    if (unit.text.contains(start)) {
+      rest = std::string_view(unit.text).substr(unit.text.find(start) + start.size());
+    }
+  }
+  for (const auto line : std::views::split(rest, '\n')) {
+    if (--number == 0) return std::string(std::string_view(line));
+  }
+  return "";
 }
 
 std::string with_source_lines(std::string log, const program_source::unit& unit) {

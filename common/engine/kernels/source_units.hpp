@@ -29,6 +29,10 @@ void add_unit(include_search search, program_source& program);
 /// The unit's text, followed by those of all its files.
 std::string all_text_of(const program_source::unit& unit);
 
+/// A line of the file that the preprocessor knows as `file`, or "" if the unit does not hold it.
+std::string source_line(const program_source::unit& unit, const std::string& file,
+                        std::size_t number);
+
 /// A build log of the unit, with the names and lines of the user's own files.
 std::string with_source_lines(std::string log, const program_source::unit& unit);
 

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "clgauge/detail/registry.hpp"
+#include "engine/kernels/embedded_kernels.hpp"
 #include "engine/rows/tuning_file.hpp"
 #include "engine/timing/stopwatch.hpp"
 #include "support/files.hpp"
@@ -178,6 +179,10 @@ std::vector<flag> common_flags(suite_options& chosen) {
        [&](text value) { chosen.kernel_dir = existing_folder(value); }},
       {"tuning_file", "FILE", "Defaults for tuned rows, which perf_tune --fit has saved",
        [](text value) { tuning_file::current() = tuning_file::read(value); }},
+      {"sanitize", "", "Look for stray accesses and races in every kernel, built-in ones too",
+       [&](text) { chosen.sanitized = sanitizer::scope::all_kernels; }},
+      {"no_sanitize", "", "Look for them in none, not even in cases",
+       [&](text) { chosen.sanitized = sanitizer::scope::none; }},
       timeout_flag("Fail a row that makes no progress for this long", chosen.timeout_seconds),
       // cases::load has acted on this one already, since cases add flags of their own.
       {"case", "PATH",
@@ -211,17 +216,18 @@ std::vector<flag> perf_flags(suite_options& chosen) {
 }
 
 std::vector<flag> verify_flags(suite_options& chosen) {
-  return {
-      switch_flag("strict", "Fail on third parties' known defects, and on cases that lack memory",
-                  chosen.is_strict),
-      {"calls", "COUNT", "Checked calls in each case (3)",
-       [&](text value) {
-         chosen.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
-       }},
-      {"max_size", "COUNT", "Leave out the built-in sizes above this, for slow devices",
-       [&](text value) {
-         chosen.max_size = static_cast<std::size_t>(parse_positive("--max_size", value, max_count));
-       }}};
+  return {switch_flag("strict",
+                      "Fail on known defects, cases that lack memory, and kernels not sanitized",
+                      chosen.is_strict),
+          {"calls", "COUNT", "Checked calls in each case (3)",
+           [&](text value) {
+             chosen.calls = static_cast<int>(parse_positive("--calls", value, 1 << 30));
+           }},
+          {"max_size", "COUNT", "Leave out the built-in sizes above this, for slow devices",
+           [&](text value) {
+             chosen.max_size =
+                 static_cast<std::size_t>(parse_positive("--max_size", value, max_count));
+           }}};
 }
 
 }  // namespace
@@ -246,7 +252,7 @@ row example_row() {
 bool is_suite_flag(const std::string& name) {
   static const std::set<std::string> names = [] {
     // The parser, Google Benchmark and the supervisor have these.
-    std::set<std::string> all{"help", "version", "v", "worker", "tuning_worker"};
+    std::set<std::string> all{"help", "version", "v", "worker", "tuning_worker", "source_reader"};
     suite_options unused;
     for (const auto list : {common_flags, perf_flags, verify_flags}) {
       for (const flag& each : list(unused)) all.insert(each.name);
@@ -286,13 +292,22 @@ void suite_options::expect_not_an_input(const std::filesystem::path& output) con
   }
 }
 
+bool suite_options::may_sanitize() const {
+  return sanitized == sanitizer::scope::all_kernels ||
+         (sanitized == sanitizer::scope::users_kernels &&
+          (!case_files.empty() || has_own_kernels()));
+}
+
 known_failures suite_options::read_known_failures() const {
   return known_failures_file.empty() ? known_failures() : known_failures(known_failures_file);
 }
 
 std::string suite_options::flags_to_reproduce() const {
   const std::string fitted = tuning_file::current().path;
-  return case_flags + (fitted.empty() ? "" : " --tuning_file=" + shell_quote(fitted)) +
+  const char* checks = sanitized == sanitizer::scope::all_kernels ? " --sanitize"
+                       : sanitized == sanitizer::scope::none      ? " --no_sanitize"
+                                                                  : "";
+  return case_flags + checks + (fitted.empty() ? "" : " --tuning_file=" + shell_quote(fitted)) +
          (device_choice.empty() ? "" : " --device=" + shell_quote(device_choice)) +
          (kernel_dir.empty() ? "" : " --kernel_dir=" + shell_quote(kernel_dir.string()));
 }

@@ -35,6 +35,9 @@ struct suite_options {
   std::filesystem::path known_failures_file;
   double timeout_seconds = default_timeout_seconds;
 
+  /// Unless a flag says otherwise, only verify_suite and perf_tune sanitize.
+  sanitizer::scope sanitized = sanitizer::scope::users_kernels;
+
   // Only perf_suite has these.
   std::string timer = model::default_timer;
   std::string cache = model::default_cache;
@@ -58,6 +61,9 @@ struct suite_options {
 
   /// Throws usage_error if writing `output` would overwrite a file that the suite reads.
   void expect_not_an_input(const std::filesystem::path& output) const;
+
+  /// Whether any kernel can be within `sanitized`.
+  bool may_sanitize() const;
 
   known_failures read_known_failures() const;
 

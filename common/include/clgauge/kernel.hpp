@@ -111,6 +111,13 @@ class kernel {
 
   void operator()() const;
 
+  /// As it was given to the driver. The sanitizer gives it to its own build of the kernel too.
+  struct argument {
+    parameter_kind kind = parameter_kind::unknown;
+    std::size_t size = 0;
+    std::vector<std::byte> value{};
+  };
+
  private:
   struct argument_kind {
     parameter_kind kind = parameter_kind::unknown;
@@ -144,7 +151,8 @@ class kernel {
   std::string name_;
   compute::command_queue queue_;
   compute::kernel kernel_;
-  bool resolves_typedefs_ = true;
+  bool is_users_ = true;  ///< Rather than a built-in operation's.
+  std::vector<argument> arguments_;
   std::vector<argument_kind> last_kinds_;
   std::vector<std::shared_ptr<void>> objects_;  ///< OpenCL does not keep arguments alive.
   std::map<std::size_t, cl_mem> images_;        ///< By the index of their argument.

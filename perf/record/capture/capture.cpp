@@ -68,23 +68,37 @@ class case_maker {
     has_failed = true;
   }
 
+  /// Replays the kernel's case once more, instrumented.
+  model::sanitizer_report sanitize(const kernel_profile& kernel) try {
+    if (!kernel.saved) return {.not_sanitized = {"it has no case: " + kernel.why_no_case}};
+    const std::string device = device_choice_of(signature_worker(launch_for_case(kernel).target));
+    worker::supervisor suite(silenced({replaying_suite(), "--device=" + device,
+                                       "--case=" + (folder_.path() / kernel.saved->file).string()}),
+                             timeout_seconds_);
+    const worker::hello& listed = suite.hello();
+    if (listed.rows.empty()) return {.not_sanitized = {listed.left_out.at(0).reason}};
+    return suite.sanitize({{"description", listed.rows.front()}});
+  } catch (const std::runtime_error& error) {
+    return {.not_sanitized = {one_line(error.what())}};
+  }
+
   /// Whether an error, such as a full disk, has kept some case from being written.
   bool has_failed = false;
 
  private:
   /// Returns the value of --device for its replays, or nothing if the draft had to be marked.
   std::optional<std::string> declare(case_draft& draft) {
-    std::vector<declared_parameter> parameters(draft.snapshot().arguments.size());
+    kernel_signature signature{std::vector<declared_parameter>(draft.snapshot().arguments.size())};
     std::optional<std::string> device_choice;
     const std::filesystem::path file = draft.write();
     try {
       worker::supervisor& worker = signature_worker(draft.snapshot().target);
-      parameters = signature_of(worker, file);
+      signature = signature_of(worker, file);
       device_choice = device_choice_of(worker);
     } catch (const std::runtime_error& error) {
       draft.unconfirmed = "it was not replayed: " + one_line(error.what());
     }
-    draft.declare(std::move(parameters));
+    draft.declare(std::move(signature));
     return device_choice;
   }
 
@@ -125,7 +139,7 @@ bool make_cases(profile& profile, const options& chosen, const recording_folder&
   case_maker maker(folder, so_far, chosen.timeout_seconds);
   double coverage = 0;
   for (kernel_profile& kernel : profile.kernels) {
-    const bool is_needed = chosen.coverage >= 1 || coverage < chosen.coverage ||
+    const bool is_needed = chosen.sanitizes || chosen.coverage >= 1 || coverage < chosen.coverage ||
                            std::ranges::any_of(kernel.snapshots, may_make_undefined_use);
     if (maker.adopt_earlier_case(kernel)) {
       kernel.why_no_case.clear();
@@ -142,6 +156,10 @@ bool make_cases(profile& profile, const options& chosen, const recording_folder&
       maker.make(kernel);
     } else if (kernel.why_no_case.empty()) {
       kernel.why_no_case = "the program ended while a launch was being saved";
+    }
+    if (chosen.sanitizes && kernel.is_wanted && worker::interrupt_signal() == 0) {
+      worker::show_progress("Sanitizing " + kernel.name);
+      kernel.sanitizer = maker.sanitize(kernel);
     }
     if (kernel.is_covered()) coverage += profile.share_of(kernel);
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "record/capture/no_case.hpp"
@@ -207,11 +208,12 @@ void case_draft::write_sources() const {
   }
 }
 
-void case_draft::declare(std::vector<declared_parameter> parameters) {
-  if (parameters.size() != parameters_.size()) {
+void case_draft::declare(kernel_signature signature) {
+  if (signature.parameters.size() != parameters_.size()) {
     throw no_case("some of its arguments were set through an extension");
   }
-  parameters_ = std::move(parameters);
+  parameters_ = std::move(signature.parameters);
+  if (signature.was_read) built_ins_ = std::move(signature.built_ins);
   const auto mentions_floats = [](const std::string& text) {
     return std::ranges::any_of(std::array{"float", "double", "half", "imagef"},
                                [&](const char* word) { return text.contains(word); });
@@ -219,6 +221,13 @@ void case_draft::declare(std::vector<declared_parameter> parameters) {
   const bool uses_floats =
       std::ranges::any_of(source_texts_, mentions_floats) || mentions_floats(options_of(snapshot_));
   for (array& each : arrays) describe(each, uses_floats);
+}
+
+bool case_draft::reaches(std::initializer_list<std::string_view> parts) const {
+  if (!built_ins_) return text_.mentions(parts);
+  return std::ranges::any_of(
+      std::views::cartesian_product(*built_ins_, parts),
+      [](const auto& pair) { return std::get<0>(pair).contains(std::get<1>(pair)); });
 }
 
 void case_draft::describe(array& data, bool uses_floats) {
@@ -231,7 +240,9 @@ void case_draft::describe(array& data, bool uses_floats) {
     // Of several parameters that take one buffer, the widest type says most.
     if (taker == nullptr || declared.type_size > taker->type_size) taker = &declared;
     is_read_only |= declared.is_read_only;
-    const kernel_text::accesses own = text_.accesses_through(declared.name);
+    const kernel_text::accesses own =
+        built_ins_ ? kernel_text::accesses{declared.reading.is_read, declared.reading.is_written}
+                   : text_.accesses_through(declared.name);
     evident = {evident.has_load || own.has_load, evident.has_store || own.has_store};
   }
   if (taker == nullptr) return;

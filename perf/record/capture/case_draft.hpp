@@ -45,7 +45,7 @@ class case_draft {
              const snapshot_entry& snapshot);
 
   /// Names and types the data and the arguments. `parameters` may all be of an unknown kind.
-  void declare(std::vector<declared_parameter> parameters);
+  void declare(kernel_signature signature);
 
   std::vector<array> arrays;
 
@@ -58,7 +58,9 @@ class case_draft {
   const recording_folder& folder() const { return folder_; }
   const snapshot_entry& snapshot() const { return snapshot_; }
   const std::vector<declared_parameter>& parameters() const { return parameters_; }
-  const kernel_text& text() const { return text_; }
+
+  /// Whether the kernel can reach a built-in function whose name contains any of `parts`.
+  bool reaches(std::initializer_list<std::string_view> parts) const;
 
   /// Writes the draft as it is now, and returns its path.
   std::filesystem::path write() const;
@@ -87,7 +89,8 @@ class case_draft {
   const snapshot_entry& snapshot_;
   std::vector<declared_parameter> parameters_;
   std::vector<std::string> source_texts_;
-  kernel_text text_;
+  std::optional<std::vector<std::string>> built_ins_;  ///< If Clang has read the kernel.
+  kernel_text text_;                                   ///< For where it has not.
 };
 
 }  // namespace clgauge::record

@@ -103,8 +103,8 @@ void settle_checks(case_draft& draft, replayer& suite) {
   // Floats that are added atomically round by the order of the work-items. That order may hold
   // through every replay and change on a busier day, so such results are never taken for exact.
   const bool adds_floats_atomically =
-      draft.text().mentions({"xchg", "compare_exchange", "atomic_float", "atomic_double",
-                             "atom.global.add.f", "atom.add.f", "red.global.add.f"});
+      draft.reaches({"xchg", "compare_exchange", "atomic_float", "atomic_double",
+                     "atom.global.add.f", "atom.add.f", "red.global.add.f"});
   for (case_draft::array& each : draft.arrays) {
     if (adds_floats_atomically && each.is_output() && each.elements.is_floating)
       each.check.bound = each.elements.bound_elsewhere;
@@ -112,7 +112,7 @@ void settle_checks(case_draft& draft, replayer& suite) {
   const std::vector<case_draft::array> first = draft.arrays;
   try {
     // With atomics, the order of the work-items may matter, and change only now and then.
-    const bool uses_atomics = draft.text().mentions({"atomic_", "atom_"});
+    const bool uses_atomics = draft.reaches({"atomic_", "atom_"});
     suite.replay(draft, uses_atomics ? replayer::thorough : replayer::usual);
   } catch (const row_error& error) {
     if (!is_mismatch(error)) throw;

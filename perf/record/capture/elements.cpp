@@ -151,7 +151,16 @@ const element_type& image_pixel(const saved_memory& memory, element_description&
   return order->channels == 1 ? scalar : vector_of(scalar, order->channels);
 }
 
-/// The compiler tells only a struct's size. Each of its words is taken as a float or an integer.
+/// The type of the scalar at that offset of a struct; null unless Clang has told it.
+const element_type* scalar_at(const source::array& reading, std::size_t offset) {
+  for (const source::field& field : reading.fields) {
+    const element_type* type = opencl_type_named(field.type);
+    if (type != nullptr && offset - field.offset < field.count * type->size) return &type->scalar();
+  }
+  return nullptr;
+}
+
+/// Each word of a struct is taken as a float or an integer.
 void describe_struct(const declared_parameter& declared, const contents& data, bool is_output,
                      element_description& described) {
   const element_type& real = type_of<float>();
@@ -164,11 +173,12 @@ void describe_struct(const declared_parameter& declared, const contents& data, b
   std::vector<const std::byte*> floats;
   for (std::size_t offset = 0; offset < declared.type_size; offset += real.size) {
     const auto values = data.sample(real.size, declared.type_size, offset);
-    const bool is_float = look_like_floats(real, values);
+    const element_type* known = scalar_at(declared.reading, offset);
+    if (known == nullptr) described.explanation = "The fields are inferred from the data. ";
+    const bool is_float = known == nullptr ? look_like_floats(real, values) : known == &real;
     described.struct_fields.emplace_back(is_float ? "float" : "uint");
     if (is_float) floats.insert(floats.end(), values.begin(), values.end());
   }
-  described.explanation = "The fields are inferred from the data. ";
   if (is_output && !floats.empty()) bound_floats(real, floats, described);
 }
 

@@ -1,16 +1,20 @@
 #include "record/capture/signature.hpp"
 
+#include <ranges>
+
 #include "cases/description.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device/device_choice.hpp"
 #include "engine/kernels/kernel_parameters.hpp"
+#include "engine/kernels/kernel_reading.hpp"
 #include "support/errors.hpp"
 #include "worker/serve.hpp"
 
 namespace clgauge::record {
 
 CLGAUGE_DEFINE_JSON(declared_parameter, kind, name, declaration, is_read_only, type_name,
-                    resolved_name, type_size)
+                    resolved_name, type_size, reading)
+CLGAUGE_DEFINE_JSON(kernel_signature, parameters, was_read, built_ins)
 
 namespace {
 
@@ -59,17 +63,30 @@ class signature_service : public worker::service {
     }
     worker::report_progress();
     resolve_types_together(device_, launch.program, type_names);
-    json parameters = json::array();
+    kernel_signature signature;
     for (const kernel_parameter& parameter : found) {
       worker::report_progress();
-      parameters.push_back(declared(parameter, launch.program));
+      signature.parameters.push_back(declared(parameter, launch.program));
     }
-    return {{"parameters", parameters}};
+    add_reading(launch, signature);
+    return signature;
   } catch (const std::exception& error) {
     throw model::row_error(model::status::device_error, clgauge::describe(error));
   }
 
  private:
+  void add_reading(const cases::launch_description& launch, kernel_signature& signature) try {
+    const source::kernel_reading reading =
+        read_kernels(device_, launch.program, launch.kernel).at(0);
+    for (const auto& [parameter, array] : std::views::zip(signature.parameters, reading.arrays)) {
+      parameter.reading = array;
+    }
+    signature.built_ins = reading.built_ins;
+    signature.was_read = true;
+  } catch (const source::unreadable&) {  // NOLINT(bugprone-empty-catch)
+    // Recording needs no Clang. The draft then goes by the kernel's text and data.
+  }
+
   declared_parameter declared(const kernel_parameter& parameter, const program_source& program) {
     if (parameter.kind == parameter_kind::unknown) return {};
     const resolved_type resolved = has_elements(parameter)
@@ -98,11 +115,9 @@ std::string device_choice_of(const worker::supervisor& worker) {
   return worker.hello().context.at("device_choice");
 }
 
-std::vector<declared_parameter> signature_of(worker::supervisor& worker,
-                                             const std::filesystem::path& case_file) {
+kernel_signature signature_of(worker::supervisor& worker, const std::filesystem::path& case_file) {
   const std::string& path = case_file.native();
-  return worker.ask({{"do", "signature"}, {"case", std::vector(path.begin(), path.end())}})
-      .at("parameters");
+  return worker.ask({{"do", "signature"}, {"case", std::vector(path.begin(), path.end())}});
 }
 
 }  // namespace clgauge::record

@@ -39,6 +39,7 @@ json kernel_document(const profile& profile, const kernel_profile& kernel) {
   } else if (profile.has_cases) {
     entry["why_no_case"] = kernel.why_no_case;
   }
+  if (!kernel.sanitizer.is_empty()) entry["sanitizer"] = kernel.sanitizer;
   return entry;
 }
 

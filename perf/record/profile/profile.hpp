@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/findings.hpp"
 #include "record/journal/journal.hpp"
 #include "record/profile/work_sizes.hpp"
 
@@ -38,6 +39,7 @@ struct kernel_profile {
   std::optional<kept_case> saved{};
   std::string why_no_case{};
   bool is_wanted = true;  ///< False if the flags ask for no case of it.
+  model::sanitizer_report sanitizer{};
 
   bool is_covered() const { return saved && saved->fault.empty() && saved->unconfirmed.empty(); }
 };

@@ -12,6 +12,7 @@ std::string profile_table(const profile& profile);
 /// The cases, the reason for each that is marked and for each kernel without one, and the share
 /// covered.
 std::string cases_table(const profile& profile);
+std::string sanitizer_findings(const profile& profile);
 
 /// The content of profile.json.
 std::string profile_document(const profile& profile);

@@ -131,4 +131,23 @@ std::string cases_table(const profile& profile) {
                      marked.empty() ? "" : ", beside " + counted(marked.size(), "marked case"));
 }
 
+std::string sanitizer_findings(const profile& profile) {
+  std::string text;
+  std::size_t clean = 0;
+  std::size_t faulty = 0;
+  for (const kernel_profile& kernel : profile.kernels) {
+    const model::sanitizer_report& report = kernel.sanitizer;
+    std::vector<std::string> lines = report.remarks();
+    if (report.has_fault()) lines.insert(lines.begin(), report.faults());
+    if (!lines.empty())
+      text += fmt::format("\nKernel {}:\n{}\n", kernel.name, fmt::join(lines, "\n"));
+    faulty += report.has_fault() ? 1 : 0;
+    clean += report.is_complete() && !report.has_fault() ? 1 : 0;
+  }
+  return text + fmt::format(
+                    "\nSanitized one launch of each kernel: {} clean, {} with findings, {} not "
+                    "sanitized.\n",
+                    clean, faulty, profile.kernels.size() - clean - faulty);
+}
+
 }  // namespace clgauge::record

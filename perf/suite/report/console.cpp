@@ -152,11 +152,13 @@ void console::print_row(const model::result& result) {
   } else {
     const bool is_listed = excuse_for(result).has_value();
     const bool is_timed = !result.samples.empty();
-    if (!shows_table_ && !is_listed) return;
-    text = fmt::format("{} verified{}{}{}", is_timed ? figures(result) : "",
+    if (!shows_table_ && !is_listed && result.sanitizer.not_sanitized.empty()) return;
+    text = fmt::format("{} verified{}{}{}{}", is_timed ? figures(result) : "",
+                       result.sanitizer.is_complete() ? " and sanitized" : "",
                        reference_words(result.row),
                        is_listed ? ", though listed as a known failure" : "",
                        is_timed ? extra_figures(result) : "");
+    for (const std::string& remark : result.sanitizer.remarks()) text += "\n    " + remark;
     for (const model::kernel_info& kernel : result.kernels) {
       // Most rows launch the same kernels as the implementation's rows of other sizes.
       const std::string line = kernel_line(kernel);

@@ -53,6 +53,7 @@ class row_service : public worker::service {
     if (verb == "compile") return compile(request);
     if (verb == "reopen") return reopen(request);
     if (verb == "verify") return verify(request);
+    if (verb == "sanitize") return {{"sanitizer", sanitize(request)}};
     if (verb == "idle_names") return idle_names(request);
     if (verb == "skipped_checks") return {{verb, skipped_checks(plan_->chosen_device())}};
     if (!open_row_) throw std::logic_error(worker::no_open_row);
@@ -137,17 +138,14 @@ class row_service : public worker::service {
     return json::object();
   }
 
-  json verify(const json& request) {
-    open_row_.reset();
+  /// Calls `check` for each row of this configuration that verify_suite would try.
+  void on_all_shapes(const row& chosen, const std::function<void(const test_row&)>& check) {
     cases::shared_reference::current() = {};  // It is that of the timed shape.
-    const model::row_description description = request.at("description");
-    const row chosen = plan_->row_for(description);
     for (const test_row& each : test_rows_of_configuration(chosen, options_.suite)) {
       worker::report_progress();
       if (!feasibility_of(each.row, *declare(each.row), plan_->room()).why_not.empty()) continue;
       try {
-        runner_.verify(each.row, usual_checked_calls, worker::report_progress,
-                       each.checks_unseen_inputs);
+        check(each);
       } catch (const std::exception& error) {
         const model::row_error ending = runner_.give_up(error);
         if (ending.status == model::status::left_out) continue;
@@ -155,11 +153,35 @@ class row_service : public worker::service {
                                fmt::format("{}: {}", each.row.name(), ending.what()));
       }
     }
+  }
+
+  json verify(const json& request) {
+    open_row_.reset();
+    const model::row_description description = request.at("description");
+    const row chosen = plan_->row_for(description);
+    on_all_shapes(chosen, [&](const test_row& each) {
+      runner_.verify(each.row, usual_checked_calls, worker::report_progress,
+                     each.checks_unseen_inputs);
+    });
     // Only times show a cache whose key is the input, and `close` leaves that check out here.
     measurement timed(runner_, chosen, description.timer, description.cache);
     timed.time({.calls = 20, .elapsed_seconds = 0.01});
     timed.verify();
     return json::object();
+  }
+
+  model::sanitizer_report sanitize(const json& request) {
+    if (!options_.suite.may_sanitize()) return {};
+    open_row_.reset();
+    const row chosen = plan_->row_for(request.at("description"));
+    if (!request.value("all_shapes", false))
+      return runner_.sanitize(chosen, options_.suite.sanitized);
+    model::sanitizer_report report;
+    on_all_shapes(chosen, [&](const test_row& each) {
+      report.add(runner_.sanitize(each.row, options_.suite.sanitized));
+      report.expect_no_fault();
+    });
+    return report;
   }
 
   json idle_names(const json& request) {

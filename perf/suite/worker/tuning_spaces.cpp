@@ -113,6 +113,7 @@ std::string fingerprint(const suite_options& options) {
   std::vector<std::string> parts(files.size());
   std::ranges::transform(files, parts.begin(), identity_of);
   parts.push_back(options.reference_device);
+  parts.push_back(std::to_string(std::to_underlying(options.sanitized)));
   return stable_hash(parts);
 }
 

@@ -110,6 +110,9 @@ std::string winner_lines(const contest& contest, const ranking& ranking, const s
   if (!winner.forgiven_failure.empty()) {
     text += line("failed once", short_reason(winner.forgiven_failure));
   }
+  for (const std::string& remark : winner.sanitizer.remarks()) {
+    text += line("sanitizer", printable(remark));
+  }
   const std::string options = contest.spaces[winner.space].options_at(winner.at);
   if (!options.empty()) text += line("options", options);
   return text + line("run it", suite + " " + row.reproduce);

@@ -28,6 +28,7 @@ void add_winner(const contest& contest, const ranking& ranking, json& entry) {
                 {"confirmed", winner.is_confirmed},
                 {"idle_names", ranking.idle_names}});
   if (!winner.forgiven_failure.empty()) entry["failed_once"] = winner.forgiven_failure;
+  if (!winner.sanitizer.is_empty()) entry["sanitizer"] = winner.sanitizer;
   if (contest.start() == ranking.winner && ranking.processes > 0) {
     entry["gain"] = interval_plus(1, {0, 0, 0});
   } else if (const rival* start = start_among(ranking, contest)) {

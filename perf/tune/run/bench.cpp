@@ -73,7 +73,8 @@ worker::opened_row bench::open(worker::supervisor& worker, const model::row_desc
   return opened;
 }
 
-bool bench::verify_all_shapes(worker::supervisor& worker, const model::row_description& row) {
+bool bench::verify_all_shapes(worker::supervisor& worker, const model::row_description& row,
+                              model::sanitizer_report& sanitized) {
   comparison::await_start(worker, comparison::part::contender);
   const auto patience = [&] {
     return verify_seconds > 0 ? slow_compile_seconds + check_multiple * verify_seconds : forever;
@@ -82,7 +83,10 @@ bool bench::verify_all_shapes(worker::supervisor& worker, const model::row_descr
   // These are first calls too, since a kernel may hang on a shape that it has not seen.
   turns.first_call([&] {
     const double start = wall_seconds();
-    worker.with_patience(patience, [&] { is_known = worker.verify(row); });
+    worker.with_patience(patience, [&] {
+      sanitized = worker.sanitize({{"description", row}, {"all_shapes", true}});
+      is_known = worker.verify(row);
+    });
     verify_seconds = std::max<double>(verify_seconds, wall_seconds() - start);
   });
   return is_known;

@@ -51,8 +51,9 @@ class bench {
                           const std::function<bool()>& is_too_late);
 
   /// Runs `row` on all that verify_suite would try. Returns false if the suite is too old for that,
-  /// and throws model::row_error if the row fails.
-  bool verify_all_shapes(worker::supervisor& worker, const model::row_description& row);
+  /// and throws model::row_error if the row fails. `sanitized` gets the sanitizer's remarks.
+  bool verify_all_shapes(worker::supervisor& worker, const model::row_description& row,
+                         model::sanitizer_report& sanitized);
 
   /// Runs `requests`, which make calls of about `call_seconds`, or of the best time if that is
   /// longer. Throws model::row_error if the worker is silent for many times as long.

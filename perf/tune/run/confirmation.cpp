@@ -15,7 +15,7 @@ constexpr std::size_t max_late_challengers = 5;
 bool confirm_trial(trial& tried, const contest& contest, bench& bench, worker::supervisor& worker) {
   while (tried.is_verified() && !tried.is_confirmed) {
     try {
-      if (!bench.verify_all_shapes(worker, contest.row_of(tried))) return false;
+      if (!bench.verify_all_shapes(worker, contest.row_of(tried), tried.sanitizer)) return false;
       tried.is_confirmed = true;
     } catch (const model::row_error& error) {
       reject_unless_forgiven(tried, contest.spaces[tried.space], error,

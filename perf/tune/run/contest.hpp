@@ -35,6 +35,7 @@ struct trial {
   std::string forgiven_failure{};
 
   std::vector<model::wrong_output> wrong_outputs{};
+  model::sanitizer_report sanitizer{};  ///< Once it is confirmed.
 
   bool is_verified() const { return status == model::status::verified; }
 

@@ -33,7 +33,8 @@ std::optional<trial> read_trial(const std::string& line, const row_space& space)
              {entry.at("bytes"), entry.at("source_hash")}};
   read.opened.arrays = entry.value("arrays", read.opened.arrays);
   read.wrong_outputs = entry.value("wrong_outputs", read.wrong_outputs);
-  read.is_confirmed = entry.value("confirmed", false);
+  read.sanitizer = entry.value("sanitizer", read.sanitizer);
+  read.is_confirmed = entry.value("confirmed", false) && read.sanitizer.not_sanitized.empty();
   read.may_be_bad_luck = entry.value("may_be_bad_luck", false);
   // The machine may have recovered since, so each run gives a rejected trial a new second chance.
   if (read.is_verified()) read.forgiven_failure = entry.value("forgiven_failure", "");
@@ -77,6 +78,7 @@ void trial_log::add(const trial& tried) {
                    {"source_hash", tried.opened.source_hash},
                    {"arrays", tried.opened.arrays},
                    {"wrong_outputs", tried.wrong_outputs},
+                   {"sanitizer", tried.sanitizer},
                    {"confirmed", tried.is_confirmed},
                    {"may_be_bad_luck", tried.may_be_bad_luck},
                    {"forgiven_failure", tried.forgiven_failure}};

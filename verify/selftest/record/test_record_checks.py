@@ -176,3 +176,17 @@ def test_kernels_without_a_case_share_a_line_and_warnings_stay_off_the_table():
     assert result.kernels["k3"]["why_no_case"] == "not among --kernels"
     timed = run("perf_suite", f"--case={FOLDER}", "--benchmark_repetitions=1")
     assert timed.status == 0 and "warning" not in timed.output
+
+
+def test_sanitizing_a_program():
+    source = """kernel void right(global float* y) { y[get_global_id(0)] = 1; }
+      kernel void strays(global const float* x, global float* y) {
+        y[get_global_id(0)] = x[get_global_id(0)] + (isnan(x[get_global_id(0) + 1]) > 1);
+      }"""
+    script = f"p = build({source!r}); launch(p.right, 64, zeros(64))\n"
+    result = record_python(script, flags=["--sanitize"])
+    assert result.status == 0 and "1 clean, 0 with findings" in result.stderr
+    script += "launch(p.strays, 64, noise(64), zeros(64))"
+    result = record_python(script, flags=["--sanitize", "-o", "second"])
+    assert result.status == 1 and "1 clean, 1 with findings" in result.stderr
+    assert re.search(r"kernel.cl:3: stray access .* reads x\[64\]", result.stderr)

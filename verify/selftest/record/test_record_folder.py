@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -76,9 +77,13 @@ def test_a_long_run_is_finished_after_perf_record_was_killed_in_its_midst():
     assert "is still at work; end it first" in finish_folder().stderr
     os.killpg(process.pid, signal.SIGKILL)
     finish(process)
+    deadline = time.monotonic() + 60
 
-    result = finish_folder()
-    assert (result.status, result.launches) == (0, {"add": 5, "empty": launches + 1})
+    # A killed program may close its pipes before it lets go of its lock.
+    while "is still at work" in (result := finish_folder()).stderr:
+        assert time.monotonic() < deadline
+    assert result.status == 0, result.stderr
+    assert result.launches == {"add": 5, "empty": launches + 1}
     assert result.profile["exit_status"] is None
     assert "its end is unknown" in report_of(FOLDER / "profile.json")
     assert replay(FOLDER) == {"add": None}

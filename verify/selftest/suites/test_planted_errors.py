@@ -62,7 +62,8 @@ def test_perf_checks_what_the_last_timed_call_left():
 
 def test_verify_fails_the_wrong_and_passes_the_right():
     operations = {name.split("/")[0] for name in RIGHT}
-    flags = ["--types=float32", "--max_size=1100", "--gtest_filter="]
+    # The sanitizer would come before the guard zones, which are tested here.
+    flags = ["--no_sanitize", "--types=float32", "--max_size=1100", "--gtest_filter="]
     flags[-1] += ":".join(f"{name}.*" for name in operations) + "-*needs_poison*"
     assert run("planted_verify", *flags, "--gtest_output=json:tests.json").status == 1
     failures = {

@@ -33,7 +33,7 @@ LOG = os.open(os.environ.get("FAKE_LOG", os.devnull), os.O_WRONLY | os.O_APPEND 
 BEHAVIOURS = [word for word in sys.argv[1:] if not word.startswith("--")]
 IS_HUGE = "--billion" in sys.argv
 IDLE = os.environ.get("FAKE_IDLE", "")
-NEWER_REQUESTS = "verify", "idle_names", "skipped_checks"
+NEWER_REQUESTS = "verify", "sanitize", "idle_names", "skipped_checks"
 Json = dict[str, Any]
 
 
@@ -148,6 +148,9 @@ def main() -> None:
                 continue
             if request["do"] == "skipped_checks":
                 say({"skipped_checks": os.environ.get("FAKE_SKIPPED", "")})
+                continue
+            if request["do"] == "sanitize":
+                say({"sanitizer": {}})
                 continue
             row = request.get("description", row)
             is_final = is_final or request["do"] == "reopen"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from programs import options_for_program_scope_variables
+from sanitized_cases import write_case
 
 HERE = Path(__file__).parent
 REPORT = HERE.parents[2] / "scripts" / "report.py"
@@ -40,7 +41,7 @@ def test_a_planted_space_gives_the_right_winner_and_lists_the_others(tune, run):
 
 
 def test_each_problem_has_a_winner_and_only_an_edit_ends_the_resuming(tune):
-    flags = ["--case", "planted.toml", "--n=64,128", "--MODE=0,1", "--time_limit=4s"]
+    flags = ["--case", "planted.toml", "--n=64,128", "--MODE=0,1", "--time_limit=30s"]
     winners = tune(*flags).winners
     assert [each["problem"] for each in winners] == ["planted/n:64", "planted/n:128"]
     Path("planted.cl").touch()
@@ -228,3 +229,15 @@ def test_fitted_parameters_become_the_defaults_and_are_named_in_results(run):
         assert result.returncode == 2 and cause in result.stderr
     fit["context"]["device"] = "Another Card"
     assert "fitted to Another Card" in run_with(winner["tuning"]).stderr
+
+
+def test_a_configuration_that_overruns_its_local_array_does_not_win(tune):
+    # The unchecked tile skips the delay, and its results are right.
+    body = """local int t[64]; if (l == 0) { volatile int beyond = t[TILE - 1] = 1; }
+      for (volatile int k = 0; k < (TILE > 64 ? 0 : 2000); ++k) {}"""
+    case = write_case({"k": body}, end="[tune]\nTILE = [64, 65]", top='where = ["n % 64 == 0"]')
+    assert tune(f"--case={case}", "--no_sanitize").winner["tuning"] == {"TILE": 65}
+    result = tune(f"--case={case}")
+    assert result.winner["tuning"] == {"TILE": 64}, result.stdout
+    assert result.winner["sanitizer"]["launches"] > 0
+    assert "k.cl:7: stray access in local memory" in result.winner["rejected"][0]["reason"]

@@ -69,6 +69,9 @@ class problem {
   /// whether it has. Throws model::row_error to leave out data that the reference cannot take.
   virtual bool fit_tolerances_to_data() { return false; }
 
+  /// Until the data are next placed, accepts results that another compiler may round differently.
+  virtual void allow_other_rounding() {}
+
   /// Whether the expected elements of each output are all equal, as a single value is.
   bool expects_uniform_outputs() const;
 

@@ -32,6 +32,13 @@ struct implementation_entry {
   std::function<std::vector<std::string>(const row&)> idle_tuning{};
 };
 
+/// A kind of the sanitizer's findings that is no fault in a case.
+struct allowance {
+  std::string finding;
+  std::string array;  ///< As the kernel names it. Empty for any.
+  std::string reason;
+};
+
 struct operation_entry {
   std::string name;
   std::string origin;
@@ -53,6 +60,8 @@ struct operation_entry {
   /// For a case: its bytes are those of local memory, so the device's bandwidth is no limit to
   /// them.
   bool counts_local_bytes = false;
+
+  std::vector<allowance> allowances{};
 
   /// A case has no element type and no n. Its axes give its shape.
   bool is_case() const { return types.front() == &no_type(); }
