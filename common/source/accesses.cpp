@@ -219,7 +219,7 @@ std::string rewriter::store(const node& change) {
   const node& target = change.children.at(0);
   if (!needs_check(target)) return store_to_variable(change);
   memory_place found = locate(target);
-  const std::string copy = "clg_v" + found.selector;
+  std::string copy = "clg_v" + found.selector;
   std::string first;
   const std::string changed = spliced(change, [&](const node& part) {
     if (&part == &target) return copy;
@@ -247,7 +247,7 @@ std::string rewriter::store(const node& change) {
 
 std::string rewriter::store_to_variable(const node& change) {
   const node& target = change.children.at(0);
-  const std::string text = spliced(
+  std::string text = spliced(
       change, [&](const node& part) { return &part == &target ? place(part) : value(part); });
   const origin start = reach_.origin_of_place(target);
   const bool is_watched_variable = is_watched(start);

@@ -62,7 +62,8 @@ clang_installation find_clang() {
   const char* search_path = std::getenv("PATH");
   for (const std::string& name : names) {
     for (const std::string& folder : split(search_path == nullptr ? "" : search_path, ':')) {
-      const auto found = installation_of(name.contains('/') ? name : folder + "/" + name);
+      const auto found =
+          installation_of(name.contains('/') ? fs::path(name) : fs::path(folder) / name);
       if (found) return *found;
     }
   }

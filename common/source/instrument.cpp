@@ -232,7 +232,7 @@ std::string rewriter::variable(const node& declared) {
   }
   return spliced(declared, [&](const node& part) {
     if (!part.is_initializer || is_constant) return text_of(part.begin, part.end);
-    const std::string text = value(part);
+    std::string text = value(part);
     // Behind a comma, 0 is no null pointer, and braces are no initializer.
     const bool is_null = without_conversions(part).what == node::kind::number;
     if (!reach_.is_followed(declared) || is_null) return text;

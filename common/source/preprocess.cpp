@@ -129,8 +129,7 @@ std::vector<std::string> language_options(const request& wanted) {
   const auto version = wanted.macros.find("__OPENCL_C_VERSION__");
   const std::string number = version == wanted.macros.end() ? "120" : version->second;
   const std::string standard = number == "200" ? "2.0" : number >= "300" ? "3.0" : "1.2";
-  // No target has more extensions than this one, and it takes any inline assembly. NVIDIA's
-  // compiler knows that by the plain keyword `asm`.
+  // No target has more extensions than this one. NVIDIA's compiler has the plain keyword `asm`.
   std::vector<std::string> words{"-x", "cl", "--target=spir64", "-fasm", "-cl-std=CL" + standard};
   if (standard == "3.0" && !wanted.macros.contains("__opencl_c_generic_address_space")) {
     words.insert(words.end(), {"-Xclang",
@@ -148,7 +147,8 @@ preprocessed_source preprocess(const clang_installation& clang, const request& w
   std::vector<std::string> words = language_options(wanted);
   words.insert(words.end(), {"-E", "-w", "-cl-no-stdinc", "-fno-caret-diagnostics"});
   for (const std::string& name : wanted.undefined) words.push_back("-U" + name);
-  for (const auto& [name, value] : wanted.macros) words.push_back("-D" + name + "=" + value);
+  for (const auto& [name, value] : wanted.macros)
+    words.push_back(fmt::format("-D{}={}", name, value));
   words.append_range(sort_options(wanted.options).for_preprocessor);
   output_file(scratch / "source").write(wanted.text);
   std::string command = shell_quote(clang.program.string());

@@ -3,9 +3,10 @@
 namespace clgauge::source {
 
 const node& without_parentheses(const node& expression) {
-  const bool is_wrapped =
-      expression.what == node::kind::parentheses && !expression.children.empty();
-  return is_wrapped ? without_parentheses(expression.children.back()) : expression;
+  const node* bare = &expression;
+  while (bare->what == node::kind::parentheses && !bare->children.empty())
+    bare = &bare->children.back();
+  return *bare;
 }
 
 const node& without_conversions(const node& expression) {

@@ -74,10 +74,10 @@ class rewriter {
 
   // accesses.cpp
   std::string place(const node& expression);
-  bool needs_check(const node& place) const;
-  memory_place locate(const node& place);
+  bool needs_check(const node& written) const;
+  memory_place locate(const node& written);
   std::string check(const access& made);
-  std::string load(const node& place);
+  std::string load(const node& expression);
   std::string store(const node& change);
   std::string store_to_variable(const node& change);
   std::string check_of_being_set(const node& place);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "support/text.hpp"
 
@@ -105,8 +106,8 @@ class syntax_tree::parser {
     const std::string header = reinterpreting_functions(text_);
     std::array files{CXUnsavedFile{"/clgauge/source.cl", text_.c_str(), text_.size()},
                      CXUnsavedFile{"/clgauge/header.h", header.c_str(), header.size()}};
-    std::vector<const char*> words;
-    for (const std::string& each : options) words.push_back(each.c_str());
+    auto words =
+        options | std::views::transform(&std::string::c_str) | std::ranges::to<std::vector>();
     words.insert(words.end(), {"-include", files[1].Filename, "-ferror-limit=0", "-Wno-everything",
                                "-Wuninitialized", "-Wconditional-uninitialized"});
     unit_ = clang_.parseTranslationUnit(clang_.createIndex(0, 0), files[0].Filename, words.data(),
@@ -391,9 +392,18 @@ syntax_tree::syntax_tree(const clang_installation& clang, const preprocessed_sou
                          const std::vector<std::string>& language)
     : source_(source) {
   std::vector<std::string> options = language;
-  options.insert(options.end(), {"-resource-dir", clang.resource_folder});
+  // libclang looks for its headers beside its own file, which a distribution may have moved.
+  options.insert(options.end(), {"-isystem", clang.resource_folder / "include"});
   parser reader(*this, clang);
   reader.parse(options);
+  const auto is_about_assembly = [](const diagnostic& error) {
+    return error.text.ends_with(" in asm");
+  };
+  if (std::ranges::any_of(errors_, is_about_assembly)) {
+    // Only a target with registers takes their names, and nearly all inline assembly is PTX.
+    options.emplace_back("--target=nvptx64-nvidia-nvcl");
+    reader.parse(options);
+  }
   if (!errors_.empty()) {
     // The full header takes ten times as long, but also has the functions of Intel and AMD.
     options.insert(options.end(),

@@ -240,7 +240,7 @@ model::sanitizer_report runner::sanitize(const clgauge::row& row, sanitizer::sco
   if (scope == sanitizer::scope::none || row.device->checks_bounds()) return {};
   open(row);
   preset_outputs(preset::poison);
-  const model::sanitizer_report report = [&] {
+  model::sanitizer_report report = [&] {
     const sanitizer::session checks(row_, scope);
     try {
       time_call();

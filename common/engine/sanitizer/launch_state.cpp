@@ -43,41 +43,47 @@ std::uint64_t cell_words(const source::kernel_reading& kernel) {
 
 template <class Handle>
 Handle handle_in(const kernel::argument& argument) {
-  Handle handle = nullptr;
-  if (argument.value.size() == sizeof handle) {
-    std::memcpy(&handle, argument.value.data(), sizeof handle);
-  }
-  return handle;
+  void* handle = nullptr;
+  if (argument.value.size() == sizeof(void*))
+    std::memcpy(&handle, argument.value.data(), sizeof(void*));
+  return static_cast<Handle>(handle);
 }
 
-/// The bytes of a buffer that one or more parameters point into.
-struct buffer_span {
+/// The bytes of a buffer that a parameter points to.
+struct parameter_span {
   cl_mem whole;
   std::uint64_t begin;
   std::uint64_t end;
-  std::vector<std::pair<std::size_t, buffer_span>> parameters{};
+  std::size_t index;
+
+  auto operator<=>(const parameter_span&) const = default;
 };
 
-/// Parameters that overlap share a span, and so their cells.
+/// Parameters that overlap share one of these, and so their cells.
+struct buffer_span {
+  std::uint64_t begin;
+  std::uint64_t end;
+  std::vector<parameter_span> parameters{};
+};
+
 std::vector<buffer_span> spans_of(const kernel_launch& launch) {
-  std::vector<std::pair<std::size_t, buffer_span>> own;
+  std::vector<parameter_span> own;
   for (const auto& [index, argument] : std::views::enumerate(launch.arguments)) {
     if (argument.kind != parameter_kind::buffer || handle_in<cl_mem>(argument) == nullptr) continue;
     const compute::buffer given(handle_in<cl_mem>(argument));
     cl_mem parent = given.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
     const auto begin = given.get_info<std::size_t>(CL_MEM_OFFSET);
-    own.emplace_back(
-        index, buffer_span{parent == nullptr ? given.get() : parent, begin, begin + given.size()});
+    own.emplace_back(parent == nullptr ? given.get() : parent, begin, begin + given.size(), index);
   }
-  std::ranges::sort(own, {},
-                    [](auto& each) { return std::pair(each.second.whole, each.second.begin); });
+  std::ranges::sort(own);
   std::vector<buffer_span> spans;
-  for (const auto& [index, span] : own) {
-    if (spans.empty() || spans.back().whole != span.whole || spans.back().end <= span.begin) {
-      spans.push_back(span);
+  for (const parameter_span& each : own) {
+    if (spans.empty() || spans.back().parameters[0].whole != each.whole ||
+        spans.back().end <= each.begin) {
+      spans.push_back({each.begin, each.end});
     }
-    spans.back().end = std::max(spans.back().end, span.end);
-    spans.back().parameters.emplace_back(index, span);
+    spans.back().end = std::max(spans.back().end, each.end);
+    spans.back().parameters.push_back(each);
   }
   return spans;
 }
@@ -199,7 +205,7 @@ void launch_state::add_global_cells(const kernel_launch& launch, std::uint64_t m
   std::vector<buffer_span> spans = spans_of(launch);
   const auto is_written = [&](const buffer_span& span) {
     return std::ranges::any_of(span.parameters,
-                               [&](auto& each) { return kernel_.arrays[each.first].is_written; });
+                               [&](auto& each) { return kernel_.arrays[each.index].is_written; });
   };
   std::ranges::sort(spans, {}, [](const buffer_span& span) { return span.end - span.begin; });
   auto sharers = static_cast<std::uint64_t>(std::ranges::count_if(spans, is_written));
@@ -209,11 +215,11 @@ void launch_state::add_global_cells(const kernel_launch& launch, std::uint64_t m
     const std::uint64_t share =
         is_written(span) ? most_words / sharers-- / cell_words(kernel_) * granule : 0;
     const std::uint64_t tracked_end = std::min(span.end, span.begin + share);
-    for (const auto& [index, own] : span.parameters) {
+    for (const parameter_span& own : span.parameters) {
       const std::uint64_t tracked = std::clamp(tracked_end, own.begin, own.end) - own.begin;
-      describe_array(index, own.end - own.begin, tracked,
+      describe_array(own.index, own.end - own.begin, tracked,
                      total_words_ + cells_for(own.begin - span.begin, granule));
-      if (is_written(span)) note_if_partial(index, tracked, own.end - own.begin);
+      if (is_written(span)) note_if_partial(own.index, tracked, own.end - own.begin);
     }
     const std::uint64_t words = cells_for(tracked_end - span.begin, granule);
     total_words_ += words;
@@ -225,7 +231,7 @@ void launch_state::add_slots(const kernel_launch& launch, std::uint64_t most_wor
   const std::uint64_t items = launch.local.empty()
                                   ? queue_.get_device().max_work_group_size()
                                   : std::ranges::fold_left(launch.local, 1UZ, std::multiplies());
-  std::uint64_t words = 2 * items;
+  std::uint64_t words = 1 + 2 * items;
   for (std::size_t index = 0; index < kernel_.launch_arrays; ++index) {
     const source::array& array = kernel_.arrays[index];
     if (array.space != "local") continue;
@@ -247,12 +253,46 @@ void launch_state::add_slots(const kernel_launch& launch, std::uint64_t most_wor
 
 void launch_state::download() {
   queue_.enqueue_read_buffer(buffer_, 0, words_.size() * sizeof words_[0], words_.data());
+  if (reaches(kernel_, "barrier")) log_abandoned_barriers();
+}
+
+// Intel's CPU runtime ends a work-group once its last work-item returns. Those that wait at a
+// barrier then never get to compare their progress, so that is done here.
+void launch_state::log_abandoned_barriers() {
+  for (std::size_t site = 0; site < kernel_.sites.size(); ++site) {
+    if (entry(site, event::barrier).count > 0) return;
+  }
+  const std::uint64_t items = std::min(words_[header::slot_items], std::uint64_t{1} << item_bits());
+  std::vector<std::uint64_t> slots(words_[header::slots] * (1 + 2 * items));
+  const std::size_t word = sizeof slots[0];
+  const std::array<std::size_t, 3> start{words_[header::first_slot] * word};
+  const std::array<std::size_t, 3> size{(1 + 2 * items) * word, words_[header::slots], 1};
+  queue_.enqueue_read_buffer_rect(buffer_, start.data(), std::array<std::size_t, 3>{}.data(),
+                                  size.data(), words_[header::slot_words] * word, 0, 0, 0,
+                                  slots.data());
+  for (const auto slot : slots | std::views::chunk(1 + 2 * items)) {
+    const std::uint64_t farthest = std::ranges::max(slot | std::views::drop(1));
+    for (std::int64_t item = 0; std::cmp_less(item, items); ++item) {
+      const std::uint64_t own = std::max(slot[1 + 2 * item], slot[2 + 2 * item]);
+      if (own == 0 || own == farthest) continue;  // With zero, the group has no such work-item.
+      const log_entry missed{.count = 1,
+                             .array = no_array,
+                             .who = slot[0] << 32 | static_cast<std::uint64_t>(item),
+                             .other = no_array};
+      std::memcpy(&words_.at(start_of_entry(record::site.of(farthest), event::barrier)), &missed,
+                  sizeof missed);
+      return;
+    }
+  }
+}
+
+std::size_t launch_state::start_of_entry(std::size_t site, event kind) const {
+  return start_of_log(kernel_) + (site * events + static_cast<std::uint64_t>(kind)) * entry_words;
 }
 
 log_entry launch_state::entry(std::size_t site, event kind) const {
   log_entry found{};
-  const std::uint64_t number = site * events + static_cast<std::uint64_t>(kind);
-  std::memcpy(&found, &words_.at(start_of_log(kernel_) + number * entry_words), sizeof found);
+  std::memcpy(static_cast<void*>(&found), &words_.at(start_of_entry(site, kind)), sizeof found);
   return found;
 }
 

@@ -4,7 +4,8 @@
 //
 //   header | three words for each array | log | cells of global memory | work-groups' slots
 //
-// A slot holds a work-group's progress through barriers, and the cells of its local memory.
+// A slot holds a work-group's number, two words for each work-item's progress through barriers, and
+// the cells of its local memory.
 // sanitizer.cl gets each number here as a macro, so the two cannot disagree.
 
 #include <cstdint>
@@ -63,13 +64,13 @@ inline constexpr std::uint64_t no_array = 0xFFFF'FFFF;
 
 /// `clg_report` fills it, and its callers say what the last three words are.
 struct log_entry {
-  std::uint32_t count;
-  std::uint32_t unused;
-  std::uint64_t array;
-  std::uint64_t who;
-  std::uint64_t place;
-  std::uint64_t other;
-  std::uint64_t extent;
+  std::uint32_t count = 0;
+  std::uint32_t unused = 0;
+  std::uint64_t array = 0;
+  std::uint64_t who = 0;
+  std::uint64_t place = 0;
+  std::uint64_t other = 0;
+  std::uint64_t extent = 0;
 };
 
 /// The library, to put before the instrumented text. Throws source::unreadable if the kernel is too
@@ -95,6 +96,8 @@ class launch_state {
 
  private:
   std::uint64_t cells_for(std::uint64_t bytes, std::uint64_t granule) const;
+  std::size_t start_of_entry(std::size_t site, event kind) const;
+  void log_abandoned_barriers();
   void describe_array(std::size_t index, std::uint64_t size, std::uint64_t tracked,
                       std::uint64_t first_cell);
   void add_global_cells(const kernel_launch& launch, std::uint64_t most_words);

@@ -337,7 +337,7 @@ CLG_INLINE void clg_check_set(__private clg_context* clg, uint site, uint variab
 
 // Before a barrier, each work-item writes down where it is. After it, each compares that with its
 // neighbour's word. There are two sets of words, since the neighbour may be at the next barrier.
-#define CLG_PROGRESS(clg, item) (clg)->slot[2 * (item) + (clg)->barriers % 2]
+#define CLG_PROGRESS(clg, item) (clg)->slot[1 + 2 * (item) + (clg)->barriers % 2]
 
 CLG_INLINE void clg_arrive(__private clg_context* clg, uint site) {
   ++clg->barriers;
@@ -408,6 +408,8 @@ CLG_INLINE void clg_start(__private clg_context* clg, __global ulong* state) {
   if ((is_last || clg->group % spacing == 0) && items <= state[CLG_SLOT_ITEMS]) {
     const uint slot = is_last ? slots - 1 : clg->group / spacing;
     clg->slot = state + state[CLG_FIRST_SLOT] + slot * state[CLG_SLOT_WORDS];
+    clg->slot[0] = clg->group;
+    CLG_PROGRESS(clg, clg->item) = 1;
     if (clg->item == 0) atomic_inc((volatile __global uint*)(state + CLG_GROUPS_WITH_SLOTS));
   }
 #endif

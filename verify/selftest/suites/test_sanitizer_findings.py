@@ -121,10 +121,9 @@ def test_what_is_no_race():
       same = n; z[1] = 7; y[i] += same - n;
       bytes[l] = l; ((local int*)lanes)[l] = l; if (l == 0) count = 0; SYNC;
       atomic_inc(&count); atomic_add(z, 1);
-      for (int old = z[2], seen; (seen = atomic_cmpxchg(z + 2, old, old + 1)) != old;) old = seen;
+      for (int old = z[2], seen; (seen = swap(z + 2, old)) != old;) old = seen;
       event_t e = async_work_group_strided_copy(t, x, 64, 2, 0); wait_group_events(1, &e);
       for (int half_ = 32; half_ > 0; half_ /= 2) { if (l < half_) t[l] += t[l + half_]; SYNC; }
-      for (int old; old = z[2], swap(z + 2, old) != old;) {}
       if (l >= 3) z[i] = bytes[63 - l] + lanes[l / 4].x + count;
       barrier(CLK_GLOBAL_MEM_FENCE);
       y[i] += l < 3 || l > 60 ? 0 : 0 * z[i ^ 63];"""
