@@ -85,6 +85,7 @@ rewriter::rewriter(const preprocessed_source& source, const syntax_tree& tree, c
     if (is_in_local_memory(each)) index_of(each);
   });
   result_.launch_arrays = static_cast<std::uint32_t>(result_.arrays.size());
+  site_at(kernel.begin);
   result_.built_ins.assign_range(reach_.built_ins());
 }
 

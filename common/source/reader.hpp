@@ -78,7 +78,7 @@ struct kernel_reading {
   /// A program in which only this kernel does anything, with the launch's state as a new first
   /// parameter. It needs a library that defines the `clg_` names, such as sanitizer.cl.
   std::string instrumented{};
-  std::vector<site> sites{};
+  std::vector<site> sites{};  ///< The first is the start of the kernel's definition.
 
   // The largest number of bytes, up to 4, that no access to that memory splits.
   std::uint32_t global_granule = 4;

@@ -401,7 +401,10 @@ syntax_tree::syntax_tree(const clang_installation& clang, const preprocessed_sou
   };
   if (std::ranges::any_of(errors_, is_about_assembly)) {
     // Only a target with registers takes their names, and nearly all inline assembly is PTX.
-    options.emplace_back("--target=nvptx64-nvidia-nvcl");
+    options.insert(
+        options.end(),
+        {"--target=nvptx64-nvidia-nvcl", "-Xclang",
+         "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"});
     reader.parse(options);
   }
   if (!errors_.empty()) {

@@ -112,7 +112,7 @@ class log_reader {
     found.array = &array == &unknown_ ? "" : array.name;
     found.source_line = shortened(line_of(*own.site, 0));
     found.count = entry.count;
-    found.allowed_because = reason_to_allow(found, {own.site, other.site});
+    found.allowed_because = reason_to_allow(found, {own.site, other.site, kernel_.sites.data()});
     report_.add({.findings = {found}});
   }
 
@@ -256,12 +256,17 @@ class log_reader {
       if (covers(each.finding) && (each.array.empty() || each.array == found.array))
         return each.reason;
     }
-    static const std::regex form(R"(^clgauge: *allow +(\w+) *: *([^ *].*?)\s*(\*/.*)?\r?$)");
+    static const std::regex form(
+        R"(^clgauge: *allow +(\w+)(?: +in +([^:]+))? *: *([^ *].*?)\s*(\*/.*)?\r?$)");
     bool has_comment = false;
     for (const source::site* site : sites) {
       for (const std::string& comment : comments_for_us(*site)) {
         std::smatch parts;
-        if (std::regex_match(comment, parts, form) && covers(parts[1])) return parts[2];
+        if (std::regex_match(comment, parts, form) && covers(parts[1])) {
+          if (!parts[2].matched || std::ranges::contains(split(parts.str(2), ','), found.array))
+            return parts[3];
+          continue;
+        }
         has_comment = true;
       }
     }

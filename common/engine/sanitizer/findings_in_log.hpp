@@ -7,7 +7,7 @@
 namespace clgauge::sanitizer {
 
 /// Puts a launch's log into words, with one finding for each line and kind. A finding is allowed by
-/// one of `allowances`, or by a comment at its line or the other party's.
+/// one of `allowances`, or by a comment at its line, at the other party's or at the kernel's start.
 std::vector<model::finding> findings_in_log(const launch_state& state,
                                             const source::kernel_reading& kernel,
                                             const kernel_launch& launch,

@@ -68,6 +68,12 @@ def test_allowing_a_finding(comment, keys, is_allowed):
     assert len(found(result)) == 1
 
 
+def test_a_comment_above_a_kernel_holds_for_the_arrays_that_it_names():
+    for arrays, status in ("y, z", 0), ("y", 1):
+        case = write_case(RACE, start=f"// clgauge: allow race in {arrays}: any will do")
+        assert sanitized(case).status == status
+
+
 def test_an_allowed_array_hides_no_other_on_its_line():
     end = '[[allow]]\nfinding = "stray"\narray = "x"\nreason = "padded"'
     result = sanitized(write_case({"k": "z[i] = x[i + n] + y[i + n];"}, end=end))

@@ -30,6 +30,7 @@ uint claim_share(__global ulong* progress, __global uint* lengths) {
   return NO_SHARE;
 }
 
+// clgauge: allow race in keys, spare, lists, lengths, tables: `progress` puts the steps in order
 KERNEL split_levels(SORT_PARAMETERS, __global ulong* progress) {
   __local union {
     count_memory count;
