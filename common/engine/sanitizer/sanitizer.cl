@@ -257,18 +257,26 @@ CLG_INLINE clg_region clg_add_array(__private clg_context* clg, uint array, ulon
   return clg->arrays[array] = made;
 }
 
-// The array in which an untraced pointer lies. Only in some spaces are all arrays known.
+// The index of the array in which `address` lies, or else the number of arrays.
+CLG_SHARED uint clg_find_array(__private const clg_region* arrays, ulong address, uint space) {
+  uint array = 0;
+  for (; array < CLG_LAUNCH_ARRAYS; ++array) {
+    const uint own = arrays[array].space;
+    const bool may_match = space == CLG_GENERIC ? own <= CLG_LOCAL : own == space;
+    if (may_match && address - arrays[array].base < arrays[array].size) break;
+  }
+  return array;
+}
+
+// The region of an untraced pointer. Only in some spaces are all arrays known, so that an address
+// in none of them is stray.
 CLG_INLINE clg_region clg_traced(__private clg_context* clg, clg_region region, ulong address,
                                  uint space) {
 #if CLG_HAS_UNTRACED_POINTERS
   if (region.array != CLG_NO_ARRAY || space == CLG_PRIVATE) return region;
+  const uint array = clg_find_array(clg->arrays, address, space);
+  if (array < CLG_LAUNCH_ARRAYS) return clg->arrays[array];
   if (space == CLG_LOCAL || (space == CLG_GLOBAL && !CLG_HAS_GLOBAL_VARIABLES)) region.size = 0;
-#pragma unroll
-  for (uint array = 0; array < CLG_LAUNCH_ARRAYS; ++array) {
-    const clg_region each = clg->arrays[array];
-    const bool may_match = space == CLG_GENERIC ? each.space <= CLG_LOCAL : each.space == space;
-    if (may_match && address - each.base < each.size) region = each;
-  }
 #endif
   return region;
 }
