@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from programs import options_for_program_scope_variables
 from sanitized_cases import expect_marked_findings, found, marks, sanitized, write_case
 
 
@@ -185,7 +186,7 @@ def test_generic_pointers():
     expect_marked_findings(
         {"k": "int own[2] = {1, 2}; z[i] = at(own, l % 2) + at(own, l);"},
         start="int at(const int* p, int index) { return p[index]; } /*stray*/",
-        top='options = "-cl-std=CL2.0"',
+        top=options_for_program_scope_variables(),  # Those versions have generic pointers too.
     )
 
 
