@@ -21,7 +21,8 @@ def test_fetch_content_builds_the_example_and_nothing_of_ours(tmp_path):
     folder = build(EXAMPLE, tmp_path / "build", f"-DCLGAUGE_GIT_URL={repository.as_uri()}")
     assert_example_works(folder)
     archives = {archive.stem.removeprefix("libclgauge_") for archive in folder.rglob("*.a")}
-    assert archives == {"support", "model", "core", "cases", "worker", "host", "perf", "verify"}
+    needed = {"support", "model", "source", "core", "cases", "worker", "host", "perf", "verify"}
+    assert archives == needed
     assert not [path for name in ("*_suite", "perf_gate") for path in folder.rglob(name)]
     assert "Total Tests: 1\n" in run("ctest", "--test-dir", folder, "--show-only")
 
