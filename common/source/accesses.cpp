@@ -156,16 +156,10 @@ rewriter::memory_place rewriter::locate(const node& written) {
 std::string rewriter::check(const access& made) {
   using enum address_space;
   const bool is_shared = made.space == global || made.space == local || made.space == generic;
-  if (made.space != private_memory && made.space != none) {
-    note_use(made.origin, made.reads, made.writes);
-  }
   const auto granule = static_cast<std::uint32_t>(
       std::gcd(std::gcd(made.size, made.alignment), std::gcd(made.lane_size, 4UZ)));
-  if (is_shared && made.space != global) {
-    result_.local_granule = std::min(result_.local_granule, granule);
-  }
-  if (is_shared && made.space != local) {
-    result_.global_granule = std::min(result_.global_granule, granule);
+  if (made.space != private_memory && made.space != none) {
+    note_use(made.origin, {made.reads, made.writes, is_shared ? granule : 4});
   }
   const std::string how =
       fmt::format("0{}{}{}{}", made.reads ? "|CLG_READS" : "", made.writes ? "|CLG_WRITES" : "",

@@ -219,7 +219,7 @@ std::string rewriter::opaque_use(const node& use, const std::string& name) {
     }
     const type& element = *pointer.type->element;
     if (element.space == address_space::private_memory) continue;
-    note_use(reach_.origin_of_pointer(pointer), true, !element.is_const);
+    note_use(reach_.origin_of_pointer(pointer), {.reads = true, .writes = !element.is_const});
     result_.may_write_local_unseen |=
         !element.is_const &&
         (element.space == address_space::local || element.space == address_space::generic);

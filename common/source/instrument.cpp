@@ -55,6 +55,13 @@ array describe(const node& declared) {
   return made;
 }
 
+/// Those on floating point are allowed only at the very start of a block.
+std::size_t end_of_opening_pragmas(std::string_view block) {
+  std::size_t at = 1;
+  while (block[at = block.find_first_not_of(" \t\n", at)] == '#') at = block.find('\n', at);
+  return at;
+}
+
 /// Whether a sampler with these bits leaves coordinates outside the image undefined.
 bool needs_coordinates_inside(const node& sampler) {
   constexpr std::int64_t addressing_and_normalized = 0xF;
@@ -195,8 +202,11 @@ std::string rewriter::function(const node& declared) {
                   text_of(declared.name_at, opening), added);
   text += parameters.empty() ? text_of(source_.text.find(')', opening), header_end)
                              : ", " + text_of(opening, header_end);
-  // Local variables must stay in the kernel's outermost block.
-  return body == nullptr ? text : text + "{" + prologue(declared) + value(*body).substr(1);
+  if (body == nullptr) return text;
+  // Local variables must stay in the kernel's outermost block, so the prologue goes into that.
+  const std::string first = prologue(declared);
+  std::string block = value(*body);
+  return text + block.insert(end_of_opening_pragmas(block), first);
 }
 
 /// Declares what goes beside each variable. At the top, no jump can pass it by.
@@ -221,8 +231,10 @@ std::string rewriter::prologue(const node& definition) {
 
 std::string rewriter::registration(const node& declared, const std::string& pointer,
                                    address_space space) {
-  return fmt::format("clg_add_array(clg, {}, {}, {})", index_of(declared),
-                     address_of(pointer, space), static_cast<int>(space));
+  const std::size_t index = index_of(declared);
+  return fmt::format("clg_add_array(clg, {}, {}, {}, {})", index, address_of(pointer, space),
+                     static_cast<int>(space),
+                     result_.arrays[index].bytes * (index >= result_.parameters));
 }
 
 std::string rewriter::variable(const node& declared) {
@@ -340,27 +352,26 @@ std::size_t rewriter::index_of(const node& variable) {
   return entry->second;
 }
 
-void rewriter::note_use(const origin& start, bool reads, bool writes) {
-  const std::size_t id = start.variable == nullptr ? 0 : start.variable->id;
-  if (reads) read_.insert(id);
-  if (writes) written_.insert(id);
+void rewriter::note_use(const origin& start, const use& made) {
+  use& so_far = uses_[start.variable == nullptr ? 0 : start.variable->id];
+  so_far = so_far | made;
 }
 
 /// What is done through a pointer counts for each variable that it may have been made from.
 void rewriter::settle_uses() {
-  for (std::set<std::size_t>* used : {&read_, &written_}) {
-    for (std::size_t known = 0; std::exchange(known, used->size()) < used->size();) {
-      for (const auto& [copy, original] : made_from_) {
-        if (used->contains(copy)) used->insert(original);
-      }
-    }
+  for (std::map<std::size_t, use> before; std::exchange(before, uses_) != uses_;) {
+    for (const auto& [copy, original] : made_from_) uses_[original] = uses_[original] | uses_[copy];
+  }
+  const use untraced = uses_[0];
+  for (const auto& [id, index] : array_indices_) {
+    result_.arrays[index].granule = (uses_[id] | untraced).granule;
   }
   for (const node* parameter : parameters_of(kernel_)) {
     if (!parameter->has(type::kind::pointer)) continue;
     array& own = result_.arrays[index_of(*parameter)];
     const bool may_change = !parameter->type->element->is_const && own.space != "constant";
-    own.is_read = read_.contains(parameter->id) || read_.contains(0);
-    own.is_written = written_.contains(parameter->id) || (written_.contains(0) && may_change);
+    own.is_read = uses_[parameter->id].reads || untraced.reads;
+    own.is_written = uses_[parameter->id].writes || (untraced.writes && may_change);
   }
 }
 

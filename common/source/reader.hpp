@@ -59,6 +59,7 @@ struct array {
   std::vector<std::uint64_t> extents{};  ///< Of a variable. A scalar has none.
   bool is_read = false;
   bool is_written = false;
+  std::uint32_t granule = 4;    ///< The largest number of bytes, up to 4, that no access splits.
   std::vector<field> fields{};  ///< If its elements are structs.
 };
 
@@ -79,10 +80,6 @@ struct kernel_reading {
   /// parameter. It needs a library that defines the `clg_` names, such as sanitizer.cl.
   std::string instrumented{};
   std::vector<site> sites{};  ///< The first is the start of the kernel's definition.
-
-  // The largest number of bytes, up to 4, that no access to that memory splits.
-  std::uint32_t global_granule = 4;
-  std::uint32_t local_granule = 4;
 
   bool has_untraced_pointers = false;  ///< Their arrays can only be found by address.
   bool has_global_variables = false;

@@ -10,9 +10,9 @@
 // The new code uses statement expressions, `__auto_type` and `__typeof__`, so it never has to spell
 // one of the user's types. Every driver's compiler is a Clang, and has those.
 
+#include <algorithm>
 #include <functional>
 #include <map>
-#include <set>
 
 #include "source/reach.hpp"
 
@@ -49,6 +49,18 @@ class rewriter {
     std::string selector{};
   };
 
+  /// All that is done through one variable.
+  struct use {
+    bool reads = false;
+    bool writes = false;
+    std::uint32_t granule = 4;
+
+    use operator|(const use& other) const {
+      return {reads || other.reads, writes || other.writes, std::min(granule, other.granule)};
+    }
+    bool operator==(const use&) const = default;
+  };
+
   using renderer = std::function<std::string(const node&)>;
 
   // instrument.cpp
@@ -69,7 +81,7 @@ class rewriter {
   std::size_t site_at(std::size_t offset, const std::string& verb = "",
                       const node* variable = nullptr);
   std::size_t index_of(const node& variable);
-  void note_use(const origin& start, bool reads, bool writes);
+  void note_use(const origin& start, const use& made);
   void settle_uses();
 
   // accesses.cpp
@@ -105,8 +117,7 @@ class rewriter {
 
   // By the `id` of a variable. Zero stands for all untraced pointers.
   std::multimap<std::size_t, std::size_t> made_from_;
-  std::set<std::size_t> read_;
-  std::set<std::size_t> written_;
+  std::map<std::size_t, use> uses_;
 };
 
 /// The expression for the number of a pointer into that space.

@@ -81,18 +81,17 @@ model::peaks peaks_for_rows(worker::supervisor& supervisor) {
 
 /// Times the row, unless the sanitizer is asked first and finds a fault.
 model::result benchmark_row(worker::supervisor& supervisor, const model::row_description& row,
-                            int repetitions, bool is_first_turn, bool sanitizes) {
-  model::result result{row};
+                            int repetitions, bool is_first_turn, bool sanitizes,
+                            model::sanitizer_report& report) {
   try {
-    if (sanitizes && is_first_turn) result.sanitizer = supervisor.sanitize({{"description", row}});
-    result.sanitizer.expect_no_fault();
+    if (sanitizes && is_first_turn) report = supervisor.sanitize({{"description", row}});
+    report.expect_no_fault();
   } catch (const model::row_error& error) {
-    result.end_with(error);
-    return result;
+    model::result faulty{row};
+    faulty.end_with(error);
+    return faulty;
   }
-  model::result timed = supervisor.benchmark(row, repetitions, is_first_turn);
-  if (!timed.is_absent()) timed.sanitizer = std::move(result.sanitizer);
-  return timed;
+  return supervisor.benchmark(row, repetitions, is_first_turn);
 }
 
 /// One result for each row. `on_result` gets each as it ends, and returns whether to go on.
@@ -112,15 +111,14 @@ std::vector<model::result> benchmark_rows(
       std::vector<model::sample>& so_far = samples[turns[turn]];
       if (result.status != model::status::not_run) continue;  // It failed in an earlier turn.
       worker::show_progress(fmt::format("[{}/{}] {}", turn + 1, turns.size(), result.row.name));
-      model::result part =
-          benchmark_row(supervisor, result.row, library.is_interleaved ? 1 : library.repetitions,
-                        so_far.empty(), options.suite.sanitized == sanitizer::scope::all_kernels);
-      if (so_far.empty()) result.sanitizer = part.sanitizer;
-      part.sanitizer = result.sanitizer;
+      model::result part = benchmark_row(
+          supervisor, result.row, library.is_interleaved ? 1 : library.repetitions, so_far.empty(),
+          options.suite.sanitized == sanitizer::scope::all_kernels, result.sanitizer);
       so_far.insert(so_far.end(), part.samples.begin(), part.samples.end());
       const bool is_verified = part.status == model::status::verified;
       if (is_verified && std::ssize(so_far) < library.repetitions) continue;
-      result = part;
+      if (!part.is_absent()) part.sanitizer = std::move(result.sanitizer);
+      result = std::move(part);
       if (is_verified) {
         result.samples = std::move(so_far);
         result.limit = model::limit_of(result.row, result.median_seconds(), peaks);

@@ -235,10 +235,28 @@ void runner::verify(const clgauge::row& row, int calls, const std::function<void
   }
 }
 
+model::sanitizer_report runner::sanitize_reference(sanitizer::scope scope) {
+  drop_data();
+  const sanitizer::session checks(row_, scope);
+  try {
+    load(row_);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // The caller has the error of the plain reference.
+  }
+  drop_data();
+  return checks.report();
+}
+
 model::sanitizer_report runner::sanitize(const clgauge::row& row, sanitizer::scope scope) {
   // Oclgrind makes these checks by itself.
   if (scope == sanitizer::scope::none || row.device->checks_bounds()) return {};
-  open(row);
+  try {
+    open(row);
+  } catch (const wrong_result&) {
+    model::sanitizer_report report = sanitize_reference(scope);
+    if (!report.has_fault()) throw;
+    return report;
+  }
   preset_outputs(preset::poison);
   model::sanitizer_report report = [&] {
     const sanitizer::session checks(row_, scope);

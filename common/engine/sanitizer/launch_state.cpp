@@ -37,6 +37,14 @@ bool uses_slots(const source::kernel_reading& kernel) {
          reaches(kernel, "barrier");
 }
 
+std::uint32_t local_granule(const source::kernel_reading& kernel) {
+  std::uint32_t granule = 4;
+  for (const source::array& array : kernel.arrays) {
+    if (array.space == "local") granule = std::min(granule, array.granule);
+  }
+  return granule;
+}
+
 std::uint64_t cell_words(const source::kernel_reading& kernel) {
   return reaches(kernel, "atom") ? 5 : 3;
 }
@@ -124,6 +132,7 @@ std::string library_for(const source::kernel_reading& kernel) {
   define("SLOT_WORDS", header::slot_words);
   define("FIRST_SLOT", header::first_slot);
   define("SUB_GROUP_SIZE", header::sub_group_size);
+  define("GLOBAL_GRANULE_SHIFT_AT", header::global_granule_shift);
   define("GROUPS_WITH_SLOTS", header::groups_with_slots);
   define("HAS_TOO_MANY_BARRIERS", header::has_too_many_barriers);
   define("LOCAL_SIZE", header::local_size);
@@ -150,8 +159,7 @@ std::string library_for(const source::kernel_reading& kernel) {
   define("UNSET", event::unset);
   define("KINDS", events);
   define("LAUNCH_ARRAYS", kernel.launch_arrays);
-  define("LOCAL_GRANULE_SHIFT", std::countr_zero(kernel.local_granule));
-  define("GLOBAL_GRANULE_SHIFT", std::countr_zero(kernel.global_granule));
+  define("LOCAL_GRANULE_SHIFT", std::countr_zero(local_granule(kernel)));
   define("HAS_UNTRACED_POINTERS", kernel.has_untraced_pointers);
   define("HAS_GLOBAL_VARIABLES", kernel.has_global_variables);
   define("CHECKS_UNSET", !kernel.may_write_local_unseen);
@@ -210,7 +218,13 @@ void launch_state::add_global_cells(const kernel_launch& launch, std::uint64_t m
   std::ranges::sort(spans, {}, [](const buffer_span& span) { return span.end - span.begin; });
   auto sharers = static_cast<std::uint64_t>(std::ranges::count_if(spans, is_written));
   tracks_global_memory_ = sharers > 0;
-  const std::uint64_t granule = kernel_.global_granule;
+  std::uint32_t granule = 4;
+  for (const buffer_span& span : spans | std::views::filter(is_written)) {
+    for (const parameter_span& own : span.parameters) {
+      granule = std::min(granule, kernel_.arrays[own.index].granule);
+    }
+  }
+  words_[header::global_granule_shift] = std::countr_zero(granule);
   for (const buffer_span& span : spans) {
     const std::uint64_t share =
         is_written(span) ? most_words / sharers-- / cell_words(kernel_) * granule : 0;
@@ -239,10 +253,10 @@ void launch_state::add_slots(const kernel_launch& launch, std::uint64_t most_wor
         index < kernel_.parameters ? launch.arguments[index].size : array.bytes;
     const std::uint64_t room = most_words / 2 - std::min(words, most_words / 2);
     const std::uint64_t tracked =
-        std::min(size, room / cell_words(kernel_) * kernel_.local_granule);
+        std::min(size, room / cell_words(kernel_) * local_granule(kernel_));
     describe_array(index, size, tracked, words);
     note_if_partial(index, tracked, size);
-    words += cells_for(tracked, kernel_.local_granule);
+    words += cells_for(tracked, local_granule(kernel_));
   }
   words_[header::slots] = std::clamp<std::uint64_t>(most_words / words, 2, most_slots);
   words_[header::slot_items] = items;

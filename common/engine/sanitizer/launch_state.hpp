@@ -26,6 +26,7 @@ enum : std::size_t {
   slot_words,
   first_slot,
   sub_group_size,
+  global_granule_shift,
 
   // From the kernel.
   groups_with_slots,

@@ -17,7 +17,11 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
+#if __OPENCL_C_VERSION__ >= 120
 #define CLG_INLINE static inline __attribute__((always_inline))
+#else
+#define CLG_INLINE inline __attribute__((always_inline))
+#endif
 
 // One copy serves all accesses. That keeps compiles short, and barriers' surroundings simple.
 #define CLG_SHARED __attribute__((noinline))
@@ -144,8 +148,9 @@ CLG_INLINE void clg_note_in_pair(clg_words state, clg_words pair, ulong own, uin
 CLG_INLINE ulong clg_rival(clg_words state, clg_words cell, int first, int end, ulong own,
                            uint item_bits) {
   ulong rival = own;
-  for (int record = first; record < end; ++record) {
-    const ulong other = cell[record];
+#pragma unroll
+  for (int record = CLG_LAST_WRITE; record < CLG_CELL_WORDS; ++record) {
+    const ulong other = record >= first && record < end ? cell[record] : 0;
     if (clg_conflict(state, own, other, item_bits) && (own ^ other) > (own ^ rival)) rival = other;
   }
   return rival == own ? 0 : rival;
@@ -191,7 +196,8 @@ CLG_INLINE ulong clg_note_write(clg_words state, clg_words cell, ulong own, uint
 CLG_SHARED void clg_track(clg_words state, clg_words cells, ulong own, ulong who, uint item_bits,
                           uint array, ulong offset, uint size, uint how, uint lane_size, uint lanes,
                           __private const uchar* stored) {
-  const uint shift = how & CLG_IN_LOCAL ? CLG_LOCAL_GRANULE_SHIFT : CLG_GLOBAL_GRANULE_SHIFT;
+  const uint shift =
+      how & CLG_IN_LOCAL ? CLG_LOCAL_GRANULE_SHIFT : state[CLG_GLOBAL_GRANULE_SHIFT_AT];
   clg_words cell = cells + (offset >> shift) * CLG_CELL_WORDS;
   ulong other = 0;
   uint raced_at = 0;
@@ -247,10 +253,12 @@ CLG_INLINE clg_region clg_variable(uint array, ulong base, ulong size) {
 
 #define CLG_UNTRACED clg_variable(CLG_NO_ARRAY, 0, ~0UL)
 
-// For a parameter, or a variable in local memory.
-CLG_INLINE clg_region clg_add_array(__private clg_context* clg, uint array, ulong base, uint space) {
+// For a parameter, whose `size` is given as zero, or a variable in local memory. A size that the
+// compiler knows lets it drop many checks.
+CLG_INLINE clg_region clg_add_array(__private clg_context* clg, uint array, ulong base, uint space,
+                                    ulong size) {
   __global const ulong* facts = (__global const ulong*)clg->state + CLG_ARRAYS + 3 * array;
-  clg_region made = clg_variable(array, base, facts[0]);
+  clg_region made = clg_variable(array, base, size != 0 ? size : facts[0]);
   made.space = space;
   made.tracked = space == CLG_LOCAL && clg->slot == 0 ? 0 : facts[1];
   made.cells = (space == CLG_LOCAL ? clg->slot : clg->state) + facts[2];

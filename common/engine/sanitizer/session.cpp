@@ -85,6 +85,8 @@ session::~session() { current_ = nullptr; }
 
 bool session::launch(const kernel_launch& launch) {
   if (!launch.is_users && scope_ != scope::all_kernels) return false;
+  // A reference kernel may run on another device.
+  if (launch.queue.get_context() != row_.device->context()) return false;
   const auto give_up = [&](const std::string& cause) {
     report_.add({.not_sanitized = {fmt::format("kernel {}, since {}", launch.name, cause)}});
     return false;

@@ -4,7 +4,6 @@
 
 #include "record/capture/elements.hpp"
 #include "record/progress.hpp"
-#include "record/shared/kernel_text.hpp"
 
 namespace clgauge::record {
 
@@ -88,9 +87,8 @@ class case_draft {
   std::string function_;
   const snapshot_entry& snapshot_;
   std::vector<declared_parameter> parameters_;
-  std::vector<std::string> source_texts_;
+  std::vector<std::string> source_texts_;              ///< With the options.
   std::optional<std::vector<std::string>> built_ins_;  ///< If Clang has read the kernel.
-  kernel_text text_;                                   ///< For where it has not.
 };
 
 }  // namespace clgauge::record

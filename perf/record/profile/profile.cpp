@@ -42,11 +42,10 @@ std::string profile::label_of(const device_identity& device) const {
 }
 
 std::string one_line(const std::string& message) {
-  const std::vector<std::string> lines = split(message, '\n');
-  const auto error = std::ranges::find_if(lines.begin() + 1, lines.end(),
-                                          [](const auto& line) { return line.contains("error"); });
-  if (error == lines.end()) return lines.front();
-  return lines.front() + (lines.front().ends_with(':') ? " " : "; ") + *error;
+  const std::string first = split(message, '\n').front();
+  const std::string error = first_error(std::string_view(message).substr(first.size()));
+  if (error.empty()) return first;
+  return first + (first.ends_with(':') ? " " : "; ") + error;
 }
 
 std::string describe(const work_size& size) {

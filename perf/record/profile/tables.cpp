@@ -135,8 +135,11 @@ std::string sanitizer_findings(const profile& profile) {
   std::string text;
   std::size_t clean = 0;
   std::size_t faulty = 0;
+  std::size_t partial = 0;
   for (const kernel_profile& kernel : profile.kernels) {
-    const model::sanitizer_report& report = kernel.sanitizer;
+    model::sanitizer_report report = kernel.sanitizer;
+    // Most large launches have such limits, which would bury the findings.
+    partial += std::exchange(report.limits, {}).empty() ? 0 : 1;
     std::vector<std::string> lines = report.remarks();
     if (report.has_fault()) lines.insert(lines.begin(), report.faults());
     if (!lines.empty())
@@ -144,10 +147,12 @@ std::string sanitizer_findings(const profile& profile) {
     faulty += report.has_fault() ? 1 : 0;
     clean += report.is_complete() && !report.has_fault() ? 1 : 0;
   }
-  return text + fmt::format(
-                    "\nSanitized one launch of each kernel: {} clean, {} with findings, {} not "
-                    "sanitized.\n",
-                    clean, faulty, profile.kernels.size() - clean - faulty);
+  text += fmt::format(
+      "\nSanitized one launch of each kernel: {} clean, {} with findings, {} not sanitized.\n",
+      clean, faulty, profile.kernels.size() - clean - faulty);
+  if (partial == 0) return text;
+  return text +
+         fmt::format("{} of them had only a part checked; see `limits` in the profile.\n", partial);
 }
 
 }  // namespace clgauge::record

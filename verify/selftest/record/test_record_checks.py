@@ -35,6 +35,12 @@ def test_a_lost_store_of_what_was_there_already_fails(element, size, role):
     assert "y is wrong" in error_after_edit(r"else y\[i\] = 0;", "")
 
 
+def test_without_clang_a_lost_store_still_fails():
+    script = "launch(k, 256, noise(256), zeros(300))"
+    record_k(RELU.replace("TYPE", "int"), script, env={"CLGAUGE_CLANG": "missing"})
+    assert "y is wrong" in error_after_edit(r"else y\[i\] = 0;", "")
+
+
 def test_integers_that_are_read_and_start_as_zeros_are_pointed_out():
     source = """kernel void k(global const float* x, global int* y) {
       const int i = get_global_id(0);
@@ -190,3 +196,10 @@ def test_sanitizing_a_program():
     result = record_python(script, flags=["--sanitize", "-o", "second"])
     assert result.status == 1 and "1 clean, 1 with findings" in result.stderr
     assert re.search(r"kernel.cl:3: stray access .* reads x\[64\]", result.stderr)
+
+
+def test_a_program_that_is_sanitized_in_part_says_so():
+    source = "kernel void k(global float* y) { barrier(0); y[get_global_id(0)] = 1; }"
+    result = record_k(source, "launch(k, 64, zeros(64))", flags=["--sanitize"])
+    assert result.status == 0 and "1 of them had only a part checked" in result.stderr
+    assert "work-groups" in result.kernels["k"]["sanitizer"]["limits"][0]

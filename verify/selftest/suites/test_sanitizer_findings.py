@@ -56,7 +56,10 @@ def test_the_forms_of_the_language_keep_their_meaning():
       global int* pick(global int* a, int at) { return a + at; }
       int advance(int* at) { return ++*at; }
       int nothing(void);
-      int nothing(void) { return 0; }
+      int nothing(void) {
+        #pragma OPENCL FP_CONTRACT OFF
+        #pragma clang fp contract(on)
+        return 0; }
       int unused(void) { return __builtin_types_compatible_p(int, float); }
       kernel void add_one(global int* at) { ++*at; }"""
     body = """local int4 lanes[16]; local wide records[64]; local tight packed[64];
@@ -188,6 +191,10 @@ def test_generic_pointers():
         start="int at(const int* p, int index) { return p[index]; } /*stray*/",
         top=options_for_program_scope_variables(),  # Those versions have generic pointers too.
     )
+
+
+def test_opencl_c_1_1():
+    expect_marked_findings({"old": "z[i] = x[i + 1]; /*stray*/"}, top='options = "-cl-std=CL1.1"')
 
 
 def test_one_buffer_as_two_arguments():

@@ -132,3 +132,11 @@ def test_a_new_case_has_what_clang_reads():
     assert 'global = ["width", "height"]' in text
     plain = run("perf_suite", "--new_case=k.cl", env={"CLGAUGE_CLANG": "missing"})
     assert plain.status == 0 and "could not be read" in plain.stdout
+
+
+def test_a_reference_kernel_that_strays_gets_its_line():
+    case = write_case({"k": ""})
+    source = Path("k.cl").read_text()
+    Path("k.cl").write_text(source.replace("(0)]; }", "(0)]; y[128] = 1; /*stray*/ }"))
+    result = sanitized(case)
+    assert result.status == 1 and found(result) == marks() != set(), result.output
