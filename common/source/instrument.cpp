@@ -278,6 +278,11 @@ std::string rewriter::branch(const node& statement) {
   for_each_node(statement, [&](const node& each) {
     may_decide |= each.what == node::kind::jump || reach_.is_barrier(each);
   });
+  const auto has_barrier = [&](const node& block) {
+    bool has_any = false;
+    for_each_node(block, [&](const node& each) { has_any |= reach_.is_barrier(each); });
+    return has_any;
+  };
   const node* barrier = nullptr;  // The next in the function, or else its last.
   if (may_decide) {
     for_each_node(*function_, [&](const node& each) {
@@ -287,6 +292,11 @@ std::string rewriter::branch(const node& statement) {
     });
   }
   return spliced(statement, [&](const node& part) {
+    if (barrier != nullptr && part.what == node::kind::block && has_barrier(part)) {
+      // PoCL crashes unless the paths after a conditional barrier meet again inside its block.
+      std::string text = value(part);
+      return text.insert(text.size() - 1, "clg_way = 0;");
+    }
     if (!part.is_condition || barrier == nullptr) return value(part);
     return fmt::format(
         "(clg_way = !!({0}), clg_way) ? CLG_WENT(1, {1}, {2}) : CLG_WENT(0, {1}, {2})", value(part),

@@ -165,6 +165,21 @@ def test_barriers_that_some_work_items_miss():
     expect_marked_findings(bodies, "barrier that not all work-items reach: work-item")
 
 
+def test_a_reduction_that_only_some_work_groups_make():
+    body = """local int t[64];
+      if (get_group_id(0) < n) {
+        t[l] = x[i]; SYNC;
+        for (int active = get_local_size(0); active > 1;) {
+          active /= 2;
+          if (l < active) t[l] += t[l + active];
+          SYNC;
+        }
+        const int sum = t[0];
+        if (l == 0) { z[i] = sum; if (sum > 0) z[i + 1] = n / sum; else z[i + 2] = n; }
+      }"""
+    expect_marked_findings({"reduce": body})
+
+
 def test_images():
     start = "constant sampler_t none = CLK_ADDRESS_NONE, edge = CLK_ADDRESS_CLAMP_TO_EDGE;"
     start += "int left(sampler_t s, image2d_t in) { return read_imagei(in, s, (int2)(-1, 0)).x; }"
