@@ -65,15 +65,13 @@ std::uint64_t alignment_of(const node& written) {
 
 /// Whether evaluating it may change memory or wait at a barrier.
 bool has_effects(const node& expression, const reach& reached) {
-  bool has_any = false;
-  for_each_node(expression, [&](const node& each) {
+  return has_node(expression, [&](const node& each) {
     const auto is_pointer = [](const node& given) { return given.has(type::kind::pointer); };
-    has_any |= each.what == node::kind::assignment || each.what == node::kind::increment ||
-               reached.is_barrier(each) ||
-               (each.what == node::kind::call && !each.name.starts_with("vload") &&
-                std::ranges::any_of(each.children, is_pointer));
+    return each.what == node::kind::assignment || each.what == node::kind::increment ||
+           reached.is_barrier(each) ||
+           (each.what == node::kind::call && !each.name.starts_with("vload") &&
+            std::ranges::any_of(each.children, is_pointer));
   });
-  return has_any;
 }
 
 const char* zero_of(const type& wanted) { return wanted.what == type::kind::record ? "{}" : "0"; }

@@ -60,13 +60,23 @@ std::string rewriter::built_in(const node& call) {
     result_.built_ins.emplace_back("atomic_float");
   }
   // An exchange also serves to give memory its first value.
-  const bool replaces = name.ends_with("_xchg") || name.starts_with("atomic_exchange") ||
-                        name.contains("_store") || name.contains("_init") ||
-                        name.contains("_clear");
+  const bool exchanges = name.ends_with("_xchg") || name.starts_with("atomic_exchange");
+  const bool replaces = (exchanges && is_value_dropped(call)) || name.contains("_store") ||
+                        name.contains("_init") || name.contains("_clear");
   made.is_atomic = is_atomic;
   made.reads = !writes_to_last && !replaces;
   made.writes = !is_load;
   return guarded(call, pointer, made);
+}
+
+bool rewriter::is_value_dropped(const node& call) const {
+  const auto is_this_statement = [&](const node& part) {
+    return !part.is_condition && &without_conversions(part) == &call;
+  };
+  return has_node(*function_, [&](const node& each) {
+    return (each.what == node::kind::block || each.what == node::kind::branch) &&
+           std::ranges::any_of(each.children, is_this_statement);
+  });
 }
 
 rewriter::access rewriter::access_through(const node& call, const node& pointer) const {

@@ -55,7 +55,7 @@ array describe(const node& declared) {
   return made;
 }
 
-/// Those on floating point are allowed only at the very start of a block.
+/// Pragmas on floating point are allowed only at the very start of a block.
 std::size_t end_of_opening_pragmas(std::string_view block) {
   std::size_t at = 1;
   while (block[at = block.find_first_not_of(" \t\n", at)] == '#') at = block.find('\n', at);
@@ -153,6 +153,8 @@ std::string rewriter::value(const node& expression) {
       return opaque_use(expression, expression.name);
     case node::kind::branch:
       return this->branch(expression);
+    case node::kind::block:
+      return this->block(expression);
     case node::kind::variable:
       return this->variable(expression);
     case declarations: {
@@ -205,8 +207,8 @@ std::string rewriter::function(const node& declared) {
   if (body == nullptr) return text;
   // Local variables must stay in the kernel's outermost block, so the prologue goes into that.
   const std::string first = prologue(declared);
-  std::string block = value(*body);
-  return text + block.insert(end_of_opening_pragmas(block), first);
+  std::string rest = value(*body);
+  return text + rest.insert(end_of_opening_pragmas(rest), first);
 }
 
 /// Declares what goes beside each variable. At the top, no jump can pass it by.
@@ -234,7 +236,7 @@ std::string rewriter::registration(const node& declared, const std::string& poin
   const std::size_t index = index_of(declared);
   return fmt::format("clg_add_array(clg, {}, {}, {}, {})", index, address_of(pointer, space),
                      static_cast<int>(space),
-                     result_.arrays[index].bytes * (index >= result_.parameters));
+                     index < result_.parameters ? 0 : result_.arrays[index].bytes);
 }
 
 std::string rewriter::variable(const node& declared) {
@@ -269,20 +271,26 @@ bool rewriter::is_watched(const origin& start) const {
          tree_.may_be_unset(declared.name, *function_);
 }
 
+// After a barrier that only some work-groups reach, PoCL miscompiles a branch whose ways do not
+// meet again before the block ends: it sends all work-items the way of the first, or crashes. A
+// volatile store at the end of the block makes them meet.
+std::string rewriter::block(const node& statements) {
+  std::string text = spliced(statements, [this](const node& each) { return value(each); });
+  const bool gives_a_value =
+      source_.text[source_.text.find_last_not_of(" \t\n", statements.begin - 1)] == '(';
+  const auto is_barrier = [this](const node& each) { return reach_.is_barrier(each); };
+  if (gives_a_value || !has_node(statements, is_barrier)) return text;
+  return text.insert(text.size() - 1, "clg_way = 0;");
+}
+
 // A CPU's driver takes it for granted that all work-items meet at each barrier, and sends them all
 // the way of the first. So a work-item notes its own way before a branch that may decide on a
 // barrier, and checks after it that this is where it went. The note is volatile, since a compiler
 // that can prove the two to differ deletes the code.
 std::string rewriter::branch(const node& statement) {
-  bool may_decide = false;
-  for_each_node(statement, [&](const node& each) {
-    may_decide |= each.what == node::kind::jump || reach_.is_barrier(each);
+  const bool may_decide = has_node(statement, [&](const node& each) {
+    return each.what == node::kind::jump || reach_.is_barrier(each);
   });
-  const auto has_barrier = [&](const node& block) {
-    bool has_any = false;
-    for_each_node(block, [&](const node& each) { has_any |= reach_.is_barrier(each); });
-    return has_any;
-  };
   const node* barrier = nullptr;  // The next in the function, or else its last.
   if (may_decide) {
     for_each_node(*function_, [&](const node& each) {
@@ -292,11 +300,6 @@ std::string rewriter::branch(const node& statement) {
     });
   }
   return spliced(statement, [&](const node& part) {
-    if (barrier != nullptr && part.what == node::kind::block && has_barrier(part)) {
-      // PoCL crashes unless the paths after a conditional barrier meet again inside its block.
-      std::string text = value(part);
-      return text.insert(text.size() - 1, "clg_way = 0;");
-    }
     if (!part.is_condition || barrier == nullptr) return value(part);
     return fmt::format(
         "(clg_way = !!({0}), clg_way) ? CLG_WENT(1, {1}, {2}) : CLG_WENT(0, {1}, {2})", value(part),

@@ -7,6 +7,7 @@
 // from. A pointer that comes from memory, from an integer or from a call is untraced, and its array
 // is looked up by address.
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -19,6 +20,13 @@ template <class Visit>
 void for_each_node(const node& top, const Visit& visit) {
   visit(top);
   for (const node& child : top.children) for_each_node(child, visit);
+}
+
+/// Whether `test` holds for `top` or for any node below it.
+template <class Test>
+bool has_node(const node& top, const Test& test) {
+  return test(top) || std::ranges::any_of(top.children,
+                                          [&](const node& child) { return has_node(child, test); });
 }
 
 const node& without_parentheses(const node& expression);

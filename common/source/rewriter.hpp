@@ -72,6 +72,7 @@ class rewriter {
   std::string prologue(const node& definition);
   std::string variable(const node& declared);
   std::string registration(const node& declared, const std::string& pointer, address_space space);
+  std::string block(const node& statements);
   std::string branch(const node& statement);
   std::string own_call(const node& call);
   std::string region_of(const origin& start, address_space space);
@@ -97,6 +98,7 @@ class rewriter {
   // built_ins.cpp
   std::string built_in(const node& call);
   access access_through(const node& call, const node& pointer) const;
+  bool is_value_dropped(const node& call) const;
   std::string with_arguments(const node& call, const std::map<std::size_t, std::string>& replaced);
   std::string guarded(const node& call, std::size_t pointer, const access& made);
   std::optional<std::string> vector_access(const node& call);

@@ -235,28 +235,31 @@ void runner::verify(const clgauge::row& row, int calls, const std::function<void
   }
 }
 
-model::sanitizer_report runner::sanitize_reference(sanitizer::scope scope) {
-  drop_data();
-  const sanitizer::session checks(row_, scope);
+model::sanitizer_report runner::sanitize_reference(const clgauge::row& row,
+                                                   sanitizer::scope scope) {
+  const sanitizer::session checks(row, scope);
   try {
-    load(row_);
+    runner().load(row);              // Not this runner, whose data --dump may still have to save.
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-    // The caller has the error of the plain reference.
+    // The caller has the error of the plain kernels.
   }
-  drop_data();
   return checks.report();
 }
 
-model::sanitizer_report runner::sanitize(const clgauge::row& row, sanitizer::scope scope) {
+model::sanitizer_report runner::sanitize(const clgauge::row& row, sanitizer::scope scope) try {
   // Oclgrind makes these checks by itself.
   if (scope == sanitizer::scope::none || row.device->checks_bounds()) return {};
-  try {
-    open(row);
-  } catch (const wrong_result&) {
-    model::sanitizer_report report = sanitize_reference(scope);
-    if (!report.has_fault()) throw;
-    return report;
-  }
+  return sanitize_call(row, scope);
+} catch (const wrong_result&) {
+  // The fault may be in a case's reference kernel.
+  if (!row.implementation->reference.ends_with("kernel")) throw;
+  model::sanitizer_report report = sanitize_reference(row, scope);
+  if (!report.has_fault()) throw;
+  return report;
+}
+
+model::sanitizer_report runner::sanitize_call(const clgauge::row& row, sanitizer::scope scope) {
+  open(row);
   preset_outputs(preset::poison);
   model::sanitizer_report report = [&] {
     const sanitizer::session checks(row_, scope);

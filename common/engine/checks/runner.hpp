@@ -78,7 +78,7 @@ class runner {
               bool ends_on_unseen_inputs = false);
 
   /// Opens `row`, and makes one call in which the kernels within `scope` run instrumented. If
-  /// the row's reference kernel fails, the report is of that kernel.
+  /// the result is wrong and the reference kernel has a finding, the report is of that kernel.
   model::sanitizer_report sanitize(const clgauge::row& row, sanitizer::scope scope);
 
   const clgauge::row& row() const { return row_; }
@@ -101,7 +101,9 @@ class runner {
   void prepare(clgauge::problem& problem);
   void load_unseen_inputs();
   void drop_data();
-  model::sanitizer_report sanitize_reference(sanitizer::scope scope);
+  model::sanitizer_report sanitize_call(const clgauge::row& row, sanitizer::scope scope);
+  static model::sanitizer_report sanitize_reference(const clgauge::row& row,
+                                                    sanitizer::scope scope);
 
   /// The problem whose data are in the timed memory.
   clgauge::problem& checked() const { return holds_unseen_ ? *unseen_ : *problem_; }

@@ -9,7 +9,6 @@
 #include <set>
 
 #include "record/capture/no_case.hpp"
-#include "record/shared/mentions.hpp"
 #include "record/shared/whole_file.hpp"
 #include "support/files.hpp"
 #include "support/includes.hpp"
@@ -55,9 +54,14 @@ std::vector<std::string> texts_of(const snapshot_entry& snapshot, const fs::path
   std::vector<std::string> texts;
   for (const compiled_unit& unit : snapshot.units) {
     for (const auto& [path, stored] : unit.files) texts.push_back(content_of(store / stored));
-    texts.push_back(unit.options);
   }
   return texts;
+}
+
+std::string options_of(const snapshot_entry& snapshot) {
+  std::string options;
+  for (const compiled_unit& unit : snapshot.units) options += unit.options + " ";
+  return options;
 }
 
 /// The store keeps its file until the folder is finished. A link takes no further room.
@@ -177,7 +181,8 @@ case_draft::case_draft(const recording_folder& folder, result_names names,
       function_(kernel.function),
       snapshot_(snapshot),
       parameters_(snapshot.arguments.size()),
-      source_texts_(texts_of(snapshot, folder.store())) {
+      source_texts_(texts_of(snapshot, folder.store())),
+      text_(function_, source_texts_, options_of(snapshot)) {
   for (std::size_t axis = 0; axis < snapshot.size.dimensions; ++axis) {
     const std::uint32_t local = snapshot.size.local.at(axis);
     if (local == 0 || snapshot.size.global.at(axis) % local == 0) continue;
@@ -209,12 +214,17 @@ void case_draft::declare(kernel_signature signature) {
   }
   parameters_ = std::move(signature.parameters);
   if (signature.was_read) built_ins_ = std::move(signature.built_ins);
-  const bool uses_floats = mentions(source_texts_, {"float", "double", "half", "imagef"});
+  const auto mentions_floats = [](const std::string& text) {
+    return std::ranges::any_of(std::array{"float", "double", "half", "imagef"},
+                               [&](const char* word) { return text.contains(word); });
+  };
+  const bool uses_floats =
+      std::ranges::any_of(source_texts_, mentions_floats) || mentions_floats(options_of(snapshot_));
   for (array& each : arrays) describe(each, uses_floats);
 }
 
 bool case_draft::reaches(std::initializer_list<std::string_view> parts) const {
-  if (!built_ins_) return mentions(source_texts_, parts);
+  if (!built_ins_) return text_.mentions(parts);
   return std::ranges::any_of(
       std::views::cartesian_product(*built_ins_, parts),
       [](const auto& pair) { return std::get<0>(pair).contains(std::get<1>(pair)); });
@@ -223,17 +233,17 @@ bool case_draft::reaches(std::initializer_list<std::string_view> parts) const {
 void case_draft::describe(array& data, bool uses_floats) {
   const declared_parameter* taker = nullptr;
   bool is_read_only = false;
-  bool is_written = false;
-  // Without Clang, a replay finds that out. It must not poison a counter that may be an index.
-  bool is_read = !built_ins_ && reaches({"atomic_", "atom_"});
+  kernel_text::accesses evident;
   for (std::size_t index = 0; index < parameters_.size(); ++index) {
     if (snapshot_.arguments[index].memory != &data - arrays.data()) continue;
     const declared_parameter& declared = parameters_[index];
     // Of several parameters that take one buffer, the widest type says most.
     if (taker == nullptr || declared.type_size > taker->type_size) taker = &declared;
     is_read_only |= declared.is_read_only;
-    is_read |= declared.reading.is_read;
-    is_written |= declared.reading.is_written;
+    const kernel_text::accesses own =
+        built_ins_ ? kernel_text::accesses{declared.reading.is_read, declared.reading.is_written}
+                   : text_.accesses_through(declared.name);
+    evident = {evident.has_load || own.has_load, evident.has_store || own.has_store};
   }
   if (taker == nullptr) return;
   const std::string name = data_name(taker->name);
@@ -241,12 +251,12 @@ void case_draft::describe(array& data, bool uses_floats) {
   // A launch can write to memory without changing it.
   const bool may_be_written =
       data.memory->is_changed() ||
-      (!is_read_only && (data.is_idle_output || is_written || data.memory->is_image()));
+      (!is_read_only && (data.is_idle_output || evident.has_store || data.memory->is_image()));
   data.elements =
       describe_elements(*data.memory, *taker, folder_.store(), uses_floats, may_be_written);
   if (!data.elements.struct_fields.empty()) data.elements.type = data.name + "_element";
   // Poison in integers that are read, such as indices, could make the kernel stray or never end.
-  data.may_be_only_written = may_be_written && (data.elements.is_floating || !is_read);
+  data.may_be_only_written = may_be_written && (data.elements.is_floating || !evident.has_load);
 }
 
 std::string case_draft::program_keys(const fs::path& sources) const {

@@ -4,6 +4,7 @@
 
 #include "record/capture/elements.hpp"
 #include "record/progress.hpp"
+#include "record/shared/kernel_text.hpp"
 
 namespace clgauge::record {
 
@@ -87,8 +88,9 @@ class case_draft {
   std::string function_;
   const snapshot_entry& snapshot_;
   std::vector<declared_parameter> parameters_;
-  std::vector<std::string> source_texts_;              ///< With the options.
+  std::vector<std::string> source_texts_;
   std::optional<std::vector<std::string>> built_ins_;  ///< If Clang has read the kernel.
+  kernel_text text_;                                   ///< For where it has not.
 };
 
 }  // namespace clgauge::record

@@ -3,7 +3,7 @@
 #include <ranges>
 #include <thread>
 
-#include "record/shared/mentions.hpp"
+#include "record/shared/kernel_text.hpp"
 
 namespace clgauge::record::layer {
 namespace {
@@ -22,11 +22,12 @@ constexpr std::chrono::milliseconds longest_wait_beside_shared_memory = 2s;
 /// A kernel can see a write that is made while it runs only through one of these.
 bool can_poll_memory(const kernel_state& kernel) {
   std::vector<std::string> files;
+  std::string options;
   for (const compiled_unit& unit : kernel.recipe->units) {
     files.append_range(std::views::values(unit.files));
-    files.push_back(unit.options);
+    options += unit.options + " ";
   }
-  return mentions(files, {"volatile", "atomic_", "atom_"});
+  return kernel_text(kernel.function, files, options).mentions({"volatile", "atomic_", "atom_"});
 }
 
 std::runtime_error over_max_bytes(std::uint64_t bytes) {

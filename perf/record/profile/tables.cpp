@@ -151,8 +151,10 @@ std::string sanitizer_findings(const profile& profile) {
       "\nSanitized one launch of each kernel: {} clean, {} with findings, {} not sanitized.\n",
       clean, faulty, profile.kernels.size() - clean - faulty);
   if (partial == 0) return text;
-  return text +
-         fmt::format("{} of them had only a part checked; see `limits` in the profile.\n", partial);
+  return text + fmt::format(
+                    "In {} of the sanitized kernels, only a part was checked; see `limits` in the "
+                    "profile.\n",
+                    partial);
 }
 
 }  // namespace clgauge::record

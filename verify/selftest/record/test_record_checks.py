@@ -201,5 +201,5 @@ def test_sanitizing_a_program():
 def test_a_program_that_is_sanitized_in_part_says_so():
     source = "kernel void k(global float* y) { barrier(0); y[get_global_id(0)] = 1; }"
     result = record_k(source, "launch(k, 64, zeros(64))", flags=["--sanitize"])
-    assert result.status == 0 and "1 of them had only a part checked" in result.stderr
+    assert result.status == 0 and "In 1 of the sanitized kernels, only a part" in result.stderr
     assert "work-groups" in result.kernels["k"]["sanitizer"]["limits"][0]

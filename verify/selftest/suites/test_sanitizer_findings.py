@@ -140,6 +140,9 @@ def test_unset_memory():
       SYNC;
       z[i] = t[l]; /*unset*/
       atomic_inc(&count); /*unset*/
+      local int old[64], fresh[64];
+      z[i] = atomic_xchg(&old[l], 1); /*unset*/
+      if (n > 0) atomic_xchg(&fresh[l], 1);
       int total, set_on_every_real_path;
       for (int k = 0; k < l; ++k) total += k; /*unset*/
       if (n > 0) set_on_every_real_path = 1;
@@ -166,18 +169,23 @@ def test_barriers_that_some_work_items_miss():
 
 
 def test_a_reduction_that_only_some_work_groups_make():
-    body = """local int t[64];
-      if (get_group_id(0) < n) {
-        t[l] = x[i]; SYNC;
-        for (int active = get_local_size(0); active > 1;) {
-          active /= 2;
-          if (l < active) t[l] += t[l + active];
-          SYNC;
-        }
-        const int sum = t[0];
-        if (l == 0) { z[i] = sum; if (sum > 0) z[i + 1] = n / sum; else z[i + 2] = n; }
-      }"""
-    expect_marked_findings({"reduce": body})
+    reduce = """t[l] = x[i]; SYNC;
+      for (int active = get_local_size(0); active > 1;) {
+        active /= 2;
+        if (l < active) t[l] += t[l + active];
+        SYNC;
+      }
+      const int sum = t[0];
+      if (l == 0) { z[i] = sum; if (sum > 0) z[i + 1] = n / sum; else z[i + 2] = n; }"""
+    forms = {
+        "inside_if": "if (get_group_id(0) < n) { REDUCE }",
+        "after_return": "if (get_group_id(0) >= n) return; REDUCE",
+        "in_a_switch": "switch (n) { case 128: { REDUCE } }",
+        "as_a_value": "y[i] += ({ SYNC; 0; });",
+    }
+    expect_marked_findings(
+        {name: "local int t[64];" + form.replace("REDUCE", reduce) for name, form in forms.items()}
+    )
 
 
 def test_images():

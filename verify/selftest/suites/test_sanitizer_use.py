@@ -134,9 +134,10 @@ def test_a_new_case_has_what_clang_reads():
     assert plain.status == 0 and "could not be read" in plain.stdout
 
 
-def test_a_reference_kernel_that_strays_gets_its_line():
+@pytest.mark.parametrize("fault", ["; y[128] = 1", " + x[128]"])
+def test_a_reference_kernel_that_strays_gets_its_line(fault):
     case = write_case({"k": ""})
     source = Path("k.cl").read_text()
-    Path("k.cl").write_text(source.replace("(0)]; }", "(0)]; y[128] = 1; /*stray*/ }"))
+    Path("k.cl").write_text(source.replace("(0)]; }", f"(0)]{fault}; /*stray*/ }}"))
     result = sanitized(case)
     assert result.status == 1 and found(result) == marks() != set(), result.output
