@@ -153,6 +153,8 @@ std::string rewriter::value(const node& expression) {
       return opaque_use(expression, expression.name);
     case node::kind::branch:
       return this->branch(expression);
+    case jump:
+      return this->jump_statement(expression);
     case node::kind::block:
       return this->block(expression);
     case node::kind::variable:
@@ -269,42 +271,6 @@ bool rewriter::is_watched(const origin& start) const {
          !is_in_local_memory(declared) && reach_.is_never_aliased(declared) &&
          std::ranges::none_of(declared.children, &node::is_initializer) &&
          tree_.may_be_unset(declared.name, *function_);
-}
-
-// After a barrier that only some work-groups reach, PoCL miscompiles a branch whose ways do not
-// meet again before the block ends: it sends all work-items the way of the first, or crashes. A
-// volatile store at the end of the block makes them meet.
-std::string rewriter::block(const node& statements) {
-  std::string text = spliced(statements, [this](const node& each) { return value(each); });
-  const bool gives_a_value =
-      source_.text[source_.text.find_last_not_of(" \t\n", statements.begin - 1)] == '(';
-  const auto is_barrier = [this](const node& each) { return reach_.is_barrier(each); };
-  if (gives_a_value || !has_node(statements, is_barrier)) return text;
-  return text.insert(text.size() - 1, "clg_way = 0;");
-}
-
-// A CPU's driver takes it for granted that all work-items meet at each barrier, and sends them all
-// the way of the first. So a work-item notes its own way before a branch that may decide on a
-// barrier, and checks after it that this is where it went. The note is volatile, since a compiler
-// that can prove the two to differ deletes the code.
-std::string rewriter::branch(const node& statement) {
-  const bool may_decide = has_node(statement, [&](const node& each) {
-    return each.what == node::kind::jump || reach_.is_barrier(each);
-  });
-  const node* barrier = nullptr;  // The next in the function, or else its last.
-  if (may_decide) {
-    for_each_node(*function_, [&](const node& each) {
-      if (reach_.is_barrier(each) && (barrier == nullptr || barrier->begin < statement.begin)) {
-        barrier = &each;
-      }
-    });
-  }
-  return spliced(statement, [&](const node& part) {
-    if (!part.is_condition || barrier == nullptr) return value(part);
-    return fmt::format(
-        "(clg_way = !!({0}), clg_way) ? CLG_WENT(1, {1}, {2}) : CLG_WENT(0, {1}, {2})", value(part),
-        site_at(barrier->begin), site_at(part.begin));
-  });
 }
 
 std::string rewriter::own_call(const node& call) {

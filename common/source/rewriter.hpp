@@ -1,11 +1,12 @@
 #pragma once
 
 // Writes a kernel's functions out again, with a call of the run-time library before each access.
-// Its parts are in three files:
+// Its parts are in four files:
 //
-//   instrument.cpp   functions, variables and branches
-//   accesses.cpp     loads and stores that the language itself makes
-//   built_ins.cpp    those of OpenCL's built-in functions; and barriers
+//   instrument.cpp     functions and variables
+//   control_flow.cpp   branches and jumps around barriers
+//   accesses.cpp       loads and stores that the language itself makes
+//   built_ins.cpp      those of OpenCL's built-in functions; and barriers
 //
 // The new code uses statement expressions, `__auto_type` and `__typeof__`, so it never has to spell
 // one of the user's types. Every driver's compiler is a Clang, and has those.
@@ -72,8 +73,6 @@ class rewriter {
   std::string prologue(const node& definition);
   std::string variable(const node& declared);
   std::string registration(const node& declared, const std::string& pointer, address_space space);
-  std::string block(const node& statements);
-  std::string branch(const node& statement);
   std::string own_call(const node& call);
   std::string region_of(const origin& start, address_space space);
   std::string region_of_sampler(const node& sampler) const;
@@ -84,6 +83,14 @@ class rewriter {
   std::size_t index_of(const node& variable);
   void note_use(const origin& start, const use& made);
   void settle_uses();
+
+  // control_flow.cpp
+  std::string block(const node& statements);
+  std::string jump_statement(const node& statement);
+  std::string branch(const node& statement);
+  bool may_precede_barrier(const node& statement) const;
+  bool has_barrier(const node& top) const;
+  bool starts_with(const node& statement, std::string_view keyword) const;
 
   // accesses.cpp
   std::string place(const node& expression);

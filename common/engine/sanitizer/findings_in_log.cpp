@@ -45,14 +45,21 @@ class log_reader {
              const kernel_launch& launch, std::span<const allowance> allowances)
       : state_(state), kernel_(kernel), launch_(launch), allowances_(allowances) {}
 
-  std::vector<model::finding> read() && {
+  model::sanitizer_report read() && {
     for (int kind = 0; kind < static_cast<int>(event::count); ++kind) {
       for (std::size_t site = 0; site < kernel_.sites.size(); ++site) {
         const log_entry entry = state_.entry(site, static_cast<event>(kind));
-        if (entry.count > 0) add(static_cast<event>(kind), kernel_.sites[site], entry);
+        if (entry.count == 0) continue;
+        if (static_cast<event>(kind) != event::misled) {
+          add(static_cast<event>(kind), kernel_.sites[site], entry);
+        } else if (report_.findings.empty()) {  // Else a missed barrier is the likely cause.
+          return {.not_sanitized = {fmt::format(
+                      "kernel {}, since the driver sends work-items the wrong way at {}:{}",
+                      kernel_.name, name_of(kernel_.sites[site]), kernel_.sites[site].line)}};
+        }
       }
     }
-    return std::move(report_.findings);
+    return std::move(report_);
   }
 
  private:
@@ -289,10 +296,10 @@ class log_reader {
 
 }  // namespace
 
-std::vector<model::finding> findings_in_log(const launch_state& state,
-                                            const source::kernel_reading& kernel,
-                                            const kernel_launch& launch,
-                                            std::span<const allowance> allowances) {
+model::sanitizer_report findings_in_log(const launch_state& state,
+                                        const source::kernel_reading& kernel,
+                                        const kernel_launch& launch,
+                                        std::span<const allowance> allowances) {
   return log_reader(state, kernel, launch, allowances).read();
 }
 

@@ -151,6 +151,7 @@ std::string library_for(const source::kernel_reading& kernel) {
   define_field("EPOCH", record::epoch);
   define_field("WHO", record::who);
   define("BARRIER", event::barrier);
+  define("MISLED", event::misled);
   define("STRAY", event::stray);
   define("OUTSIDE_IMAGE", event::outside_image);
   define("MISALIGNED", event::misaligned);

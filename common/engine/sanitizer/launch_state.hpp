@@ -58,8 +58,19 @@ inline constexpr bit_field who = epoch.next(26);        ///< The work-group, and
 static_assert(who.shift + who.bits == 64);
 }  // namespace record
 
-/// The log has an entry for each site and each of these.
-enum class event { barrier, stray, outside_image, misaligned, race, lockstep, unset, count };
+/// The log has an entry for each site and each of these. `misled` is no fault of the kernel: the
+/// driver has sent a work-item the wrong way at a branch.
+enum class event {
+  barrier,
+  misled,
+  stray,
+  outside_image,
+  misaligned,
+  race,
+  lockstep,
+  unset,
+  count
+};
 
 inline constexpr std::uint64_t no_array = 0xFFFF'FFFF;
 

@@ -392,11 +392,12 @@ CLG_INLINE void clg_leave_sub_group(__private clg_context* clg, uint fences) {
 }
 
 // The driver has sent this work-item one `way` of a branch, and `clg_way` is the one that it chose.
-// They differ only if the work-items disagree, and the branch decides on a barrier.
-#define CLG_WENT(way, barrier_site, branch_site)                                              \
-  ((clg_way != way ? clg_report(clg->state, barrier_site, CLG_BARRIER, CLG_NO_ARRAY,          \
-                                CLG_WHO(clg), way, branch_site, 0)                            \
-                   : (void)0),                                                                \
+// They differ if the work-items disagree and the branch decides on a barrier, or if the driver has
+// miscompiled it.
+#define CLG_WENT(way, kind, site, branch_site)                                                   \
+  ((clg_way != way ? clg_report(clg->state, site, kind, CLG_NO_ARRAY, CLG_WHO(clg), way,         \
+                                branch_site, 0)                                                  \
+                   : (void)0),                                                                   \
    way)
 
 #if __OPENCL_C_VERSION__ >= 200 && defined(__opencl_c_generic_address_space)

@@ -103,8 +103,8 @@ bool session::launch(const kernel_launch& launch) {
                    opencl_error_name(status));
   }
   state.download();
-  report_.add({1, findings_in_log(state, instrumented.reading, launch, row_.operation->allowances),
-               state.limits()});
+  report_.add({.launches = 1, .limits = state.limits()});
+  report_.add(findings_in_log(state, instrumented.reading, launch, row_.operation->allowances));
   return true;
 }
 

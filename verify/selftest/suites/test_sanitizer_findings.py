@@ -181,11 +181,20 @@ def test_a_reduction_that_only_some_work_groups_make():
         "inside_if": "if (get_group_id(0) < n) { REDUCE }",
         "after_return": "if (get_group_id(0) >= n) return; REDUCE",
         "in_a_switch": "switch (n) { case 128: { REDUCE } }",
+        "two_returns": "if (get_group_id(0) >= n) return; SYNC; if (l > 7) return; z[i + 56] = 1;",
         "as_a_value": "y[i] += ({ SYNC; 0; });",
     }
     expect_marked_findings(
         {name: "local int t[64];" + form.replace("REDUCE", reduce) for name, form in forms.items()}
     )
+
+
+def test_a_branch_that_the_driver_miscompiles_is_no_finding(pocl):
+    body = "if (get_group_id(0) < n) { SYNC; if (l > 7) return; z[i + 56] = 1; }"
+    result = sanitized(write_case({"k": body}))
+    assert found(result) == set(), result.output
+    report = result.reports["k"]
+    assert report["launches"] == 1 or report["not_sanitized"]
 
 
 def test_images():
