@@ -136,8 +136,8 @@ void case_array::expect_size_of(const array_file& file) const {
                                 shell_quote(file.path().string()), file.size()));
 }
 
-void case_array::set_tolerance(bool is_on_another_device) {
-  tolerance = is_on_another_device ? tolerance_elsewhere_ : tolerance_here_;
+void case_array::set_tolerance(bool may_round_differently) {
+  tolerance = may_round_differently ? tolerance_elsewhere_ : tolerance_here_;
 }
 
 // Results state both tolerances, whichever applies here. The gate compares them between its sides,
@@ -187,7 +187,7 @@ void case_array::adopt(std::byte* initial, std::byte* /*expected*/, const data_s
   const std::span elements(initial, all_initial().size());
   make_default_data(elements, {model::default_input, source.seed});
   apply_pattern(data_, source, elements);
-  if (is_nudged) nudge(type_, source, elements);
+  if (nudged_by > 0) nudge(type_, source, nudged_by, elements);
 }
 
 void case_array::make_default_data(std::span<std::byte> elements, const data_source& source) const {

@@ -16,8 +16,8 @@ class case_array final : public array_argument {
   /// In NumPy's order, with an image's width last.
   const std::vector<std::size_t>& extents() const { return extents_; }
 
-  /// The other device is any but the one that a recorded case was recorded on.
-  void set_tolerance(bool is_on_another_device);
+  /// A recorded kernel may round differently on another device, or once it has been edited.
+  void set_tolerance(bool may_round_differently);
 
   /// Throws usage_error unless the file has as many elements as this.
   void expect_size_of(const array_file& file) const;
@@ -31,8 +31,8 @@ class case_array final : public array_argument {
   using array_argument::before_device_reference;
   using array_argument::download;
 
-  /// Set before the data are made, to move their real values by a rounding error.
-  bool is_nudged = false;
+  /// Set before the data are made, to move their real values by so many units in the last place.
+  double nudged_by = 0;
 
  private:
   case_array(const data_description& data, const parameter_values& parameters,

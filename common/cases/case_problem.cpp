@@ -11,9 +11,11 @@
 #include "cases/paired_outputs.hpp"
 #include "cases/parameters.hpp"
 #include "cases/reference_command.hpp"
+#include "cases/rounding.hpp"
 #include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device/device_choice.hpp"
+#include "engine/kernels/source_units.hpp"
 #include "model/result.hpp"
 
 namespace clgauge::cases {
@@ -84,14 +86,19 @@ std::string why_reference_proves_nothing(const description& described,
 
 }  // namespace
 
+const run_description& run_of(const description& described, const row& row) {
+  return *std::ranges::find(described.runs, row.implementation->name, &run_description::name);
+}
+
 case_problem::case_problem(const description& described, const clgauge::row& row,
                            std::string reference_device)
     : problem(row), described_(described), reference_device_(std::move(reference_device)) {
   const parameter_values parameters = parameters_of(described, row);
-  const run_description& run =
-      *std::ranges::find(described.runs, row.implementation->name, &run_description::name);
+  const run_description& run = run_of(described, row);
   // What `where` forbids may have no meaning, such as a size of n / 0.
-  if (const formula* broken = broken_condition(run.where, parameters)) {
+  if (!described.why_left_out.empty()) {
+    why_forbidden_ = described.why_left_out;
+  } else if (const formula* broken = broken_condition(run.where, parameters)) {
     why_forbidden_ = "`where` needs " + broken->text();
   } else {
     for (const data_description& data : described.data) arrays_.emplace_back(data, parameters);
@@ -150,12 +157,15 @@ void case_problem::run_reference() {
   if (is_rows_own) expect_reference_to_prove_something();
 }
 
-void case_problem::set_tolerances() {
+bool case_problem::may_round_differently() const {
   const compute::device& info = row().device->info();
   const std::optional<recording_origin>& recorded = described_.recording;
-  const bool is_elsewhere =
-      recorded && (recorded->device != info.name() || recorded->driver != info.driver_version());
-  for (case_array& array : arrays_) array.set_tolerance(is_elsewhere);
+  return recorded && (recorded->is_edited || recorded->device != info.name() ||
+                      recorded->driver != info.driver_version());
+}
+
+void case_problem::set_tolerances() {
+  for (case_array& array : arrays_) array.set_tolerance(may_round_differently());
 }
 
 void case_problem::allow_other_rounding() {
@@ -259,21 +269,89 @@ void case_problem::check_outputs() {
   check_pairs(arrays_, *row().device);
 }
 
+bool case_problem::may_fit_tolerances() const {
+  return may_round_differently() || row().pattern != model::default_input;
+}
+
 bool case_problem::fit_tolerances_to_data() {
-  if (row().pattern == model::default_input) return false;
-  const auto solved = [&](const std::string& pattern, bool is_nudged) {
-    clgauge::row changed = row();
-    changed.pattern = pattern;
-    auto other = std::make_unique<case_problem>(described_, changed, reference_device_);
-    other->is_only_for_comparison_ = true;
-    for (case_array& array : other->arrays_) array.is_nudged = is_nudged;
-    other->generate_inputs();
-    other->compute_reference();
-    other->release_memory();
-    return other;
-  };
-  const std::unique_ptr<case_problem> usual = solved(model::default_input, false);
-  const std::unique_ptr<case_problem> nudged = solved(row().pattern, true);
+  if (!may_fit_tolerances()) return false;
+  if (described_.recording) return fit_tolerances_to_rounding(*row().device);
+  fit_tolerances_to_pattern();
+  return true;
+}
+
+std::unique_ptr<case_problem> case_problem::solved_for(const std::string& pattern,
+                                                       double nudged_by) const {
+  clgauge::row changed = row();
+  changed.pattern = pattern;
+  auto other = std::make_unique<case_problem>(described_, changed, reference_device_);
+  other->is_only_for_comparison_ = true;
+  for (case_array& array : other->arrays_) array.nudged_by = nudged_by;
+  other->generate_inputs();
+  other->compute_reference();
+  other->release_memory();
+  return other;
+}
+
+std::unique_ptr<case_problem> case_problem::as_computed(device& device, double nudged_by,
+                                                        const std::string& prelude) const {
+  std::unique_ptr<case_problem> other = solved_for(row().pattern, nudged_by);
+  std::vector<launch_description> launches = run_of(described_, row()).launches;
+  for (launch_description& launch : launches) {
+    for (program_source::unit& unit : launch.program.units) unit.text.insert(0, prelude);
+  }
+  other->place(device, {});
+  for (case_array& array : other->arrays_) array.before_device_reference();
+  const call launch = prepare_launches(described_, launches, parameters_of(described_, row()),
+                                       other->arrays_, device);
+  launch.timed();
+  opencl_memory.wait(device.queue());
+  for (case_array& array : other->arrays_) {
+    if (array.data().is_checked()) array.download(array.all_expected());
+  }
+  other->release_memory();
+  return other;
+}
+
+void case_problem::expect_what_holds_on_any_device() {
+  if (!described_.recording) return;
+  device& trusted = device_for_reference(reference_device_, *row().device);
+  if (!reference_device_.empty()) {
+    const std::unique_ptr<case_problem> right = as_computed(trusted, 0, "");
+    for (const auto& [own, other] : std::views::zip(arrays_, right->arrays_)) {
+      std::ranges::copy(other.all_expected(), own.all_expected().begin());
+    }
+  }
+  allow_other_rounding();
+  fit_tolerances_to_rounding(trusted);
+}
+
+bool case_problem::fit_tolerances_to_rounding(device& device) {
+  // Without such functions, that run needs no build of its own.
+  const bool may_use_native = std::ranges::any_of(
+      run_of(described_, row()).launches[0].program.units,
+      [](const auto& unit) { return (all_text_of(unit) + unit.options).contains("native_"); });
+  const std::array runs{
+      as_computed(device, 0, ""), as_computed(device, 1, ""),
+      as_computed(device, 0, pragma_against_fusing),
+      as_computed(device, 0, may_use_native ? macros_for_precise_functions() : "")};
+  bool has_widened = false;
+  for (const auto& [array, as_is, nudged, unfused, precise] : std::views::zip(
+           arrays_, runs[0]->arrays_, runs[1]->arrays_, runs[2]->arrays_, runs[3]->arrays_)) {
+    if (array.data().is_in_any_order) continue;  // Its elements move for other reasons.
+    const tolerance fitted =
+        tolerance_for_rounding(*array.data().type, array.tolerance, array.all_expected(),
+                               {as_is.all_expected(), nudged.all_expected(), unfused.all_expected(),
+                                precise.all_expected()});
+    has_widened |= std::exchange(array.tolerance, fitted) != fitted;
+  }
+  return has_widened;
+}
+
+void case_problem::fit_tolerances_to_pattern() {
+  const std::unique_ptr<case_problem> usual = solved_for(model::default_input, 0);
+  // So many units that a threshold which rounding crosses is likely to be crossed here too.
+  const std::unique_ptr<case_problem> nudged = solved_for(row().pattern, 16);
   for (const auto& [array, on_default, on_nudged] :
        std::views::zip(arrays_, usual->arrays_, nudged->arrays_)) {
     const std::optional<tolerance> fitted = fitted_tolerance(
@@ -286,7 +364,6 @@ bool case_problem::fit_tolerances_to_data() {
     }
     array.tolerance = *fitted;
   }
-  return true;
 }
 
 }  // namespace clgauge::cases

@@ -8,6 +8,8 @@
 
 namespace clgauge::cases {
 
+const run_description& run_of(const description& described, const row& row);
+
 /// A case at one shape: what `problem_of` is to an operation in C++.
 class case_problem final : public problem {
  public:
@@ -16,6 +18,11 @@ class case_problem final : public problem {
   case_problem(const description& described, const clgauge::row& row, std::string reference_device);
 
   const std::deque<case_array>& arrays() const { return arrays_; }
+  const description& described() const { return described_; }
+
+  /// For a recording that leaves clgauge: sets the tolerances that it would get on another device.
+  /// If there is a reference device, the expected outputs become what the kernel gives there.
+  void expect_what_holds_on_any_device();
 
   std::size_t size() const override;
   double bytes() const override;
@@ -23,6 +30,7 @@ class case_problem final : public problem {
   std::string cannot_run() const override { return why_forbidden_; }
   bool has_other_inputs() const override;
   void expect_meaningful_checks() const override;
+  bool may_fit_tolerances() const override;
   bool fit_tolerances_to_data() override;
   void allow_other_rounding() override;
   void check_outputs() override;
@@ -33,6 +41,17 @@ class case_problem final : public problem {
   bool has_cases_own_shape() const;
   void run_reference_kernels();
   void set_tolerances();
+  bool may_round_differently() const;
+  void fit_tolerances_to_pattern();
+  bool fit_tolerances_to_rounding(device& device);
+
+  /// The same problem on other data, without a check of its own.
+  std::unique_ptr<case_problem> solved_for(const std::string& pattern, double nudged_by) const;
+
+  /// The same problem, whose expected outputs are what the row's own kernels give when their
+  /// source starts with `prelude`.
+  std::unique_ptr<case_problem> as_computed(device& device, double nudged_by,
+                                            const std::string& prelude) const;
   call prepare_reference(device& device) const;
   void expect_reference_to_prove_something() const;
   double amount(const formula& per_call) const;

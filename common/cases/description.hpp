@@ -121,6 +121,8 @@ struct run_description {
 struct recording_origin {
   std::string device;
   std::string driver;
+  std::string source_hash{};  ///< Empty in older recordings.
+  bool is_edited = false;     ///< Its source, options or macros are no longer those recorded.
 };
 
 struct description {
@@ -149,6 +151,9 @@ struct description {
   /// What is known to be wrong with a recorded kernel, after its file and line; or "".
   std::string fault;
 
+  /// Why it cannot run with this --kernel_dir, or "".
+  std::string why_left_out;
+
   bool computes_reference() const {
     return !reference_launches.empty() || !reference_command.empty();
   }
@@ -156,7 +161,8 @@ struct description {
 };
 
 /// Reads the file, and the sources and the headers of the data files that it names. `kernel_dir`,
-/// unless empty, replaces the case's folder for its sources. Throws usage_error, naming the file,
+/// unless empty, replaces the case's folder for its sources. For a recording it may also be a
+/// checkout of the program, or a newer recording. Throws usage_error, naming the file,
 /// the line and the cause.
 description read_case(const std::filesystem::path& path, const std::filesystem::path& kernel_dir);
 

@@ -66,15 +66,7 @@ struct argument_setter {
       }
     }
     if (!argument.offset && !argument.size) return target.set(index, array);
-    const std::size_t bytes = array.size() * type.size;
-    const std::size_t offset = argument.offset ? argument.offset->count(parameters) : 0;
-    const std::size_t size =
-        argument.size ? argument.size->count(parameters, 1) : bytes - std::min(offset, bytes);
-    if (size == 0 || offset + size > bytes) {
-      throw std::invalid_argument(
-          fmt::format("{} has {} bytes, and its sub-buffer goes from {} to {}", array.data().name,
-                      bytes, offset, offset + size));
-    }
+    const auto [offset, size] = part_of(argument, array, parameters);
     target.set(index, sub_buffer(array.buffer(), offset, size));
   }
 
@@ -135,6 +127,17 @@ kernel prepare_launch(const launch_description& launch, const program_source& pr
 
 }  // namespace
 
+byte_range part_of(const data_argument& argument, const case_array& array,
+                   const parameter_values& parameters) {
+  const std::size_t bytes = array.size() * array.data().type->size;
+  const std::size_t offset = argument.offset ? argument.offset->count(parameters) : 0;
+  const std::size_t size =
+      argument.size ? argument.size->count(parameters, 1) : bytes - std::min(offset, bytes);
+  if (size > 0 && offset + size <= bytes) return {offset, size};
+  throw std::invalid_argument(fmt::format("{} has {} bytes, and its sub-buffer goes from {} to {}",
+                                          array.data().name, bytes, offset, offset + size));
+}
+
 program_source program_for(const description& described, const launch_description& launch,
                            const parameter_values& parameters) {
   program_source program = launch.program;
@@ -160,9 +163,10 @@ program_source program_for(const description& described, const launch_descriptio
   return program;
 }
 
-call prepare_launches(const description& described, const std::vector<launch_description>& launches,
-                      const parameter_values& parameters, const std::deque<case_array>& arrays,
-                      device& device) {
+std::vector<kernel> prepare_kernels(const description& described,
+                                    const std::vector<launch_description>& launches,
+                                    const parameter_values& parameters,
+                                    const std::deque<case_array>& arrays, device& device) {
   std::vector<kernel> kernels;
   kernels.reserve(launches.size());
   for (const launch_description& launch : launches) {
@@ -170,7 +174,13 @@ call prepare_launches(const description& described, const std::vector<launch_des
                                      arrays, device));
     apply_work_group_axes(described, launch, parameters, device, kernels.back());
   }
-  return [kernels = std::move(kernels)] {
+  return kernels;
+}
+
+call prepare_launches(const description& described, const std::vector<launch_description>& launches,
+                      const parameter_values& parameters, const std::deque<case_array>& arrays,
+                      device& device) {
+  return [kernels = prepare_kernels(described, launches, parameters, arrays, device)] {
     for (const kernel& each : kernels) each();
   };
 }

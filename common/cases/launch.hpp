@@ -4,6 +4,7 @@
 
 #include "cases/case_array.hpp"
 #include "clgauge/implementation.hpp"
+#include "clgauge/kernel.hpp"
 
 namespace clgauge::cases {
 
@@ -20,5 +21,20 @@ program_source program_for(const description& described, const launch_descriptio
 /// Evaluates all that needs no device. Throws usage_error if an expression is wrong.
 void check_launches(const std::vector<launch_description>& launches,
                     const parameter_values& parameters);
+
+/// The kernels of that call.
+std::vector<kernel> prepare_kernels(const description& described,
+                                    const std::vector<launch_description>& launches,
+                                    const parameter_values& parameters,
+                                    const std::deque<case_array>& arrays, device& device);
+
+struct byte_range {
+  std::size_t offset;
+  std::size_t size;
+};
+
+/// Of a sub-buffer. Throws std::invalid_argument unless it lies within the array.
+byte_range part_of(const data_argument& argument, const case_array& array,
+                   const parameter_values& parameters);
 
 }  // namespace clgauge::cases

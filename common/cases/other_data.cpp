@@ -49,27 +49,6 @@ T with_sign(T value, bool is_negative) {
   }
 }
 
-/// Over the lanes that a tolerance applies to.
-struct lane_summary {
-  double largest = 0;  ///< Of the finite magnitudes.
-  std::size_t not_finite = 0;
-};
-
-template <class Measure>
-lane_summary summarise(const element_type& type, std::size_t bytes, Measure measure) {
-  lane_summary summary;
-  for (std::size_t at = 0; at < bytes; at += type.size) {
-    type.all_lanes([&](const element_type& lane, std::size_t offset) {
-      if (lane.is_floating != type.is_floating) return true;
-      const double magnitude = measure(lane, at + offset);
-      std::isfinite(magnitude) ? void(summary.largest = std::max(summary.largest, magnitude))
-                               : void(++summary.not_finite);
-      return true;
-    });
-  }
-  return summary;
-}
-
 }  // namespace
 
 std::vector<std::string> patterns_of(const description& described) {
@@ -102,14 +81,13 @@ void apply_pattern(const data_description& entry, const data_source& data,
   }
 }
 
-void nudge(const element_type& type, const data_source& data, std::span<std::byte> elements) {
+void nudge(const element_type& type, const data_source& data, double units,
+           std::span<std::byte> elements) {
   for (const field& run : fields_of(type)) {
     if (!run.scalar->is_floating) continue;
-    // Sixteen units, so that a threshold which rounding crosses is likely to be crossed here too.
-    // A half has so few digits that one must do.
     const double step = run.scalar->size == sizeof(half)    ? 0x1p-10
-                        : run.scalar->size == sizeof(float) ? 0x1p-19
-                                                            : 0x1p-48;
+                        : run.scalar->size == sizeof(float) ? 0x1p-23 * units
+                                                            : 0x1p-52 * units;
     change_lanes(type, run, elements, [&]<class T>(T value, std::size_t at) {
       return static_cast<T>(+value * (data.bits(~at) % 2 == 0 ? 1 + step : 1 - step));
     });

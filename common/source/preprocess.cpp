@@ -92,6 +92,9 @@ preprocessed_source without_markers(std::string_view output) {
     // leaves unexpanded there.
     const bool is_dropped =
         trim(line).starts_with('#') && (line.contains("unroll") || line.contains("clang loop"));
+    const bool may_name_macro =
+        std::ranges::any_of(line, [](char each) { return each >= 'A' && each <= 'Z'; });
+    if (is_dropped && !may_name_macro) source.loop_pragmas.emplace(source.text.size(), line);
     if (!is_dropped && !trim(line).empty()) {
       source.lines.emplace(source.text.size(), next);
       source.text.append(line).append("\n");

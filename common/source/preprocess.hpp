@@ -16,6 +16,9 @@ struct preprocessed_source {
   std::string text;
   std::map<std::size_t, site> lines;  ///< Where the user wrote each, by its offset in `text`.
 
+  /// The pragmas on unrolling that were taken out of `text`, by the offset at which they stood.
+  std::multimap<std::size_t, std::string> loop_pragmas{};
+
   const site& origin_of(std::size_t offset) const { return (--lines.upper_bound(offset))->second; }
 };
 

@@ -7,6 +7,7 @@
 
 #include "source/instrument.hpp"
 #include "source/preprocess.hpp"
+#include "source/reached_source.hpp"
 #include "source/syntax_tree.hpp"
 #include "support/cache.hpp"
 #include "support/errors.hpp"
@@ -22,8 +23,8 @@ CLGAUGE_DEFINE_JSON(field, name, type, offset, count)
 CLGAUGE_DEFINE_JSON(array, name, space, bytes, element_bytes, extents, is_read, is_written, granule,
                     fields)
 CLGAUGE_DEFINE_JSON(kernel_reading, name, dimensions, built_ins, arrays, parameters, launch_arrays,
-                    instrumented, sites, has_untraced_pointers, has_global_variables, opaque_uses,
-                    may_write_local_unseen)
+                    reached_source, instrumented, sites, has_untraced_pointers,
+                    has_global_variables, opaque_uses, may_write_local_unseen)
 
 namespace {
 
@@ -49,6 +50,7 @@ json answer_to(const request& wanted, const std::filesystem::path& folder) try {
   for (const node& function : tree.root().children) {
     if (function.is_kernel && (wanted.kernel.empty() || function.name == wanted.kernel)) {
       kernels.push_back(instrument(source, tree, function));
+      kernels.back().reached_source = reached_source(source, tree, function);
     }
   }
   if (!kernels.empty() || wanted.kernel.empty()) return {{"kernels", kernels}};

@@ -76,6 +76,9 @@ struct kernel_reading {
   std::uint32_t parameters = 0;
   std::uint32_t launch_arrays = 0;  ///< How many are of the first two kinds.
 
+  /// A program with this kernel alone, and no macro or header.
+  std::string reached_source{};
+
   /// A program in which only this kernel does anything, with the launch's state as a new first
   /// parameter. It needs a library that defines the `clg_` names, such as sanitizer.cl.
   std::string instrumented{};

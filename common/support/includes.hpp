@@ -18,6 +18,9 @@ namespace clgauge {
 
 inline constexpr std::size_t max_source_bytes = 16 << 20;
 
+/// What a recording calls a program's text, unless it knows the file that this came from.
+inline constexpr std::string_view unnamed_source = "kernel.cl";
+
 struct source_file {
   std::filesystem::path path;
   std::string text;

@@ -21,9 +21,10 @@
 //                                                driver. It may launch a small kernel. Older suites
 //                                                do not know it.
 //   {"do":"sanitize","description":ROW,          Makes a call with instrumented kernels: on this
-//    "all_shapes":BOOL}                          shape, or on all that `verify` tries. Answers
-//                                                {"sanitizer":a model::sanitizer_report}. Older
+//    "all_shapes":BOOL,                          shape, or on all that `verify` tries. Answers
+//    "checks_outputs":BOOL}                      {"sanitizer":a model::sanitizer_report}. Older
 //                                                suites do not know it.
+//   {"do":"export","description":ROW}            Fills the folder of the suite's --export_case.
 //   {"do":"cases","test":INDEX}                  A test suite's cases; answers {"cases":[ROW...]}.
 //   {"do":"check","test":INDEX,"case":INDEX}     Runs one; see verify/suite/test_worker.hpp.
 //

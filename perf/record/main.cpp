@@ -3,6 +3,7 @@
 
 #include "record/capture/capture.hpp"
 #include "record/capture/replay.hpp"
+#include "record/capture/second_opinion.hpp"
 #include "record/options.hpp"
 #include "record/profile/journal_reader.hpp"
 #include "record/profile/reports.hpp"
@@ -34,7 +35,12 @@ std::string why_empty(const profile& result) {
 class recording {
  public:
   recording(const options& chosen, recording_folder& folder, progress so_far)
-      : chosen_(chosen), folder_(folder), progress_(std::move(so_far)) {}
+      : chosen_(chosen), folder_(folder), progress_(std::move(so_far)) {
+    // Both now, so that no run is wasted.
+    if (profile_.has_cases) replaying_suite();
+    if (chosen.reference_device.empty()) return;
+    profile_.reference_device = describe_device(chosen.reference_device, chosen.timeout_seconds);
+  }
 
   /// Returns the program's exit status.
   int run_program() {
@@ -55,6 +61,7 @@ class recording {
   int finish(int status) try {
     read_journals();
     write_results();
+    if (status == exit_passed && !chosen_.reference_device.empty()) status = comparisons_status();
     return status == exit_passed && chosen_.sanitizes ? sanitizers_status() : status;
   } catch (const std::exception& error) {
     print_error(program_name, error.what());
@@ -68,6 +75,17 @@ class recording {
 
  private:
   std::filesystem::path trace_draft() const { return folder_.unfinished() / "trace.json"; }
+
+  int comparisons_status() const {
+    const auto has_verdict = [&](second_opinion::verdict wanted) {
+      return std::ranges::any_of(profile_.kernels, [&](const kernel_profile& kernel) {
+        return kernel.on_reference_device && kernel.on_reference_device->is == wanted;
+      });
+    };
+    if (has_verdict(second_opinion::verdict::differs)) return exit_failed;
+    if (has_verdict(second_opinion::verdict::agrees)) return exit_passed;
+    throw usage_error("no kernel could be compared on --reference_device");
+  }
 
   int sanitizers_status() const {
     model::sanitizer_report all;
@@ -121,6 +139,7 @@ class recording {
       document.write(profile_document(profile_));
       say(cases_table(profile_));
       if (chosen_.sanitizes) say(sanitizer_findings(profile_));
+      if (!chosen_.reference_device.empty()) say(differing_kernels(profile_));
       if (worker::interrupt_signal() != 0) throw worker::interrupted();
       if (!are_all_written) throw usage_error("not every case could be written");
     }
@@ -149,7 +168,6 @@ class recording {
 };
 
 int record(const options& chosen) {
-  if (!chosen.is_profile_only) replaying_suite();  // So that no run is wasted.
   recording_folder folder(chosen.folder, recording_folder::purpose::record);
   recording run(chosen, folder, {chosen.flags, chosen.command, host_nanoseconds()});
   return run.finish(run.run_program());
@@ -164,7 +182,6 @@ int finish_folder(const options& given) {
   words.insert(words.end(), {"--output=" + given.folder, "--"});
   words.append_range(so_far.command);
   const options chosen = parse_options(words).value_or(given);
-  if (!chosen.is_profile_only) replaying_suite();
   worker::catch_interrupts();
   return recording(chosen, folder, std::move(so_far)).finish(exit_passed);
 }

@@ -15,11 +15,12 @@ constexpr const char* usage_examples = R"(Usage: perf_record [OPTIONS] -- PROGRA
 Examples:
   perf_record -o cases -- python3 filter.py photo.png    # then: perf_suite --case=cases
   perf_record --sanitize -- ./simulation --steps=10
+  perf_record --reference_device=cpu -- ./simulation     # which kernel is wrong on the GPU?
   perf_record --profile_only -- ./simulation --steps=1000
   perf_record -o cases                                   # finishes it, after Ctrl-C or kill -9
 
-Exit status: the program's. If that is 0: 1 if --sanitize finds a fault; 2 if nothing could be
-recorded or sanitized, or after an error.)";
+Exit status: the program's. If that is 0: 1 if --sanitize finds a fault, or a kernel differs on
+--reference_device; 2 if nothing could be recorded, sanitized or compared, or after an error.)";
 
 }  // namespace
 
@@ -44,9 +45,12 @@ std::optional<options> parse_options(std::vector<std::string> words) {
                    chosen.is_profile_only),
        switch_flag("sanitize", "Look for stray accesses and races in a launch of each kernel",
                    chosen.sanitizes),
+       text_flag("reference_device", "CHOICE",
+                 "List the kernels whose results differ on this device, which you trust",
+                 chosen.reference_device),
        {"max_bytes", "SIZE", "The most data and sources to save, such as 200M (1G)",
         [&](text value) { chosen.max_bytes = parse_bytes("--max_bytes", value); }},
-       {"coverage", "PERCENT", "Keep cases until they cover this share of the kernel time (99%)",
+       {"coverage", "PERCENT", "Keep cases only until they cover this share of the kernel time",
         [&](text value) { chosen.coverage = parse_percent("--coverage", value); }},
        {"kernels", "LIST", "Capture only the functions of these names",
         [&](text value) { chosen.kernels = parse_list("--kernels", value); }},
@@ -67,8 +71,9 @@ std::optional<options> parse_options(std::vector<std::string> words) {
   }
   // The table calls the same function of a second program "name.2".
   for (std::string& name : chosen.kernels) name = name.substr(0, name.find('.'));
-  if (chosen.sanitizes && chosen.is_profile_only) {
-    throw usage_error("--sanitize replays the cases, which --profile_only leaves out");
+  if (chosen.is_profile_only && (chosen.sanitizes || !chosen.reference_device.empty())) {
+    throw usage_error(std::string(chosen.sanitizes ? "--sanitize" : "--reference_device") +
+                      " replays the cases, which --profile_only leaves out");
   }
   if (chosen.folder.empty()) throw usage_error("-o needs the name of a folder");
   if (chosen.coverage <= 0 || chosen.coverage > 1) {

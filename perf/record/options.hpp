@@ -16,7 +16,8 @@ struct options {
   bool is_profile_only = false;
   bool sanitizes = false;
   std::uint64_t max_bytes = std::uint64_t{1} << 30;
-  double coverage = 0.99;
+  double coverage = 1;
+  std::string reference_device{};
   std::vector<std::string> kernels{};
   double timeout_seconds = default_timeout_seconds;
 };

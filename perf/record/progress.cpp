@@ -11,9 +11,10 @@
 namespace clgauge::record {
 
 CLGAUGE_DEFINE_JSON(result_names, profile, trace, data, sources)
-CLGAUGE_DEFINE_JSON(kept_case, file, check, recorded_seconds, replayed_seconds, fault, unconfirmed)
+CLGAUGE_DEFINE_JSON(kept_case, file, check, recorded_seconds, replayed_seconds, fault, unconfirmed,
+                    loose_math)
 CLGAUGE_DEFINE_JSON(progress, flags, command, start, has_program_ended, exit_status, wall_seconds,
-                    names, cases)
+                    names, cases, source_folders)
 
 namespace {
 

@@ -32,6 +32,9 @@ struct progress {
   result_names names{};                      ///< Empty until the first result is written.
   std::map<std::string, kept_case> cases{};  ///< By `kernel_profile::identity`.
 
+  /// Kernels of one source share its folder among the sources. These are by its files' hashes.
+  std::map<std::string, std::string> source_folders{};
+
   /// Writes it among the unfinished work, whole or not at all. Throws usage_error.
   void save(const recording_folder& folder) const;
 

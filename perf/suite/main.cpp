@@ -2,6 +2,7 @@
 
 #include "clgauge/opencl_errors.hpp"
 #include "source/reader.hpp"
+#include "suite/export_case.hpp"
 #include "suite/new_case.hpp"
 #include "suite/report/console.hpp"
 #include "suite/run.hpp"
@@ -23,6 +24,7 @@ int run_suite(const std::string& program, std::vector<std::string> words) {
   const std::optional<options> chosen = parse_options(program, words);
   if (!chosen) return exit_passed;
   if (!chosen->suite.new_case_source.empty()) return print_new_case(*chosen, words);
+  if (!chosen->suite.export_folder.empty()) return export_chosen_row(*chosen, words);
   if (chosen->suite.lists_operations) print(stdout, list_operations());
   const bool only_lists = chosen->suite.lists_devices || chosen->library.lists_tests;
   if (chosen->suite.lists_operations && !chosen->suite.lists_devices) return exit_passed;

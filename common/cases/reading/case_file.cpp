@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cases/reading/parts.hpp"
+#include "engine/kernels/source_units.hpp"
 #include "engine/rows/suite_options.hpp"
 #include "model/json.hpp"
 #include "support/quantities.hpp"
@@ -144,8 +145,9 @@ bool read_command_or_recording(const entry& reference, description& read) {
     if (const entry* fault = reference.find("fault")) {
       read.fault = fmt::format("{}: {}", fault->origin, fault->as_text());
     }
-    recording->expect_keys({"device", "driver"});
-    read.recording = {recording->at("device").as_text(), recording->at("driver").as_text()};
+    recording->expect_keys({"device", "driver", "source_hash"});
+    read.recording = {recording->at("device").as_text(), recording->at("driver").as_text(),
+                      recording->text_or("source_hash", "")};
   } else if (reference.find("kernel") == nullptr) {
     reference.expect_keys(
         {"kernel", "command", "recording", "args", "global", "local", "source", "options"});
@@ -183,6 +185,36 @@ void expect_use_of(const entry& tuned, const scope& names, const description& re
   }
   tuned.refuse(
       fmt::format("no source and no expression uses {}, so tuning it changes nothing", tuned.key));
+}
+
+/// Points `sources` at what `kernel_dir` has for a recorded case, and returns the table that names
+/// the program there.
+entry find_recorded_program(const entry& root, const std::filesystem::path& path,
+                            const std::filesystem::path& kernel_dir, source_finder& sources) {
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(kernel_dir / path.filename(), ignored)) {
+    entry newer = read_toml(kernel_dir / path.filename());
+    const entry* reference = newer.find("reference");
+    if (reference != nullptr && reference->find("recording") != nullptr) return newer;
+  }
+  const auto is_there = [&](const entry& source) {
+    return std::filesystem::exists(kernel_dir / source.as_text(), ignored);
+  };
+  if (std::ranges::none_of(root.list_at("source"), is_there)) {
+    sources = source_finder(path.parent_path(), kernel_dir);
+  }
+  return root;
+}
+
+bool is_edited(const description& recorded) {
+  const std::string& hash = recorded.recording->source_hash;
+  const auto differs = [&](const launch_description& launch) {
+    return !launch.defines.empty() || hash_of_contents(launch.program) != hash;
+  };
+  return !hash.empty() && (!recorded.tune.empty() ||
+                           std::ranges::any_of(recorded.runs, [&](const run_description& run) {
+                             return std::ranges::any_of(run.launches, differs);
+                           }));
 }
 
 }  // namespace
@@ -227,7 +259,7 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
     read.counts_local_bytes = true;
   }
 
-  const std::filesystem::path sources = kernel_dir.empty() ? path.parent_path() : kernel_dir;
+  source_finder sources(kernel_dir.empty() ? path.parent_path() : kernel_dir);
   if (const entry* reference = root.find("reference")) {
     read.reference_origin = reference->origin;
     if (!read_command_or_recording(*reference, read)) {
@@ -235,6 +267,9 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
     }
   }
   expect_one_reference(read);
+  const bool has_other_sources = read.recording && !kernel_dir.empty();
+  const entry program =
+      has_other_sources ? find_recorded_program(root, path, kernel_dir, sources) : root;
   const entry& runs = root.at("run");
   if (runs.what != entry::kind::table || runs.items.empty() ||
       runs.items[0].what == entry::kind::text) {
@@ -242,8 +277,8 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   }
   for (const entry& run : runs.items) {
     run_description& added = read.runs.emplace_back(
-        run_description{checked_name(run, run.key), read_launches(run, root, names, sources, read),
-                        true, read.where});
+        run_description{checked_name(run, run.key),
+                        read_launches(run, program, names, sources, read), true, read.where});
     for (const entry& launch : run.as_list()) {
       added.is_tuned = added.is_tuned && launch.truth_or("tune", true);
       std::ranges::copy(names.formulas_of(launch.list_at("where")),
@@ -252,6 +287,14 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   }
   for (const entry& each : root.list_at("allow")) read.allowances.push_back(allowance_from(each));
   for (const entry& declaration : root.table_at("tune")) expect_use_of(declaration, names, read);
+  if (sources.has_missed_checkout()) {
+    read.why_left_out =
+        fmt::format("no file in {} is like its source", shell_quote(kernel_dir.string()));
+  }
+  if (has_other_sources && read.recording->source_hash.empty()) {
+    read.recording->source_hash = hash_of_contents(read_case(path, {}).runs[0].launches[0].program);
+  }
+  if (read.recording) read.recording->is_edited = is_edited(read);
   return read;
 }
 

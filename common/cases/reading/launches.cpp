@@ -12,20 +12,22 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Appends the unit that joins `sources`.
-void read_unit(const entry& sources, const std::string& options, const fs::path& folder,
+void read_unit(const entry& sources, const std::string& options, source_finder& finder,
                program_source& program, description& read) {
   const auto read_header = [&](const fs::path& path) {
-    std::optional<source_file> found = read_if_present(path);
+    std::optional<source_file> found = finder.header(path);
     if (found) read.files.push_back(found->path);
     return found;
   };
-  include_search search{folder, {}, split_include_options(options), read_header};
-  search.options.folders.emplace_back(".");
+  include_search search{finder.folder(), {}, split_include_options(options), read_header};
+  search.options.folders.append_range(finder.further_folders());
   if (sources.as_list().empty()) sources.refuse("`source` names no file");
-  for (const entry& source : sources.as_list()) read.files.push_back(folder / source.as_text());
+  std::vector<std::string> names;
+  for (const entry& source : sources.as_list()) names.push_back(source.as_text());
   try {
-    for (const entry& source : sources.as_list()) {
-      search.sources.push_back({source.text, read_source(folder / source.text)});
+    for (const std::string& name : names) {
+      search.sources.push_back(finder.source(name));
+      read.files.push_back(finder.folder() / search.sources.back().path);
     }
     add_unit(std::move(search), program);
   } catch (const usage_error& error) {
@@ -33,18 +35,18 @@ void read_unit(const entry& sources, const std::string& options, const fs::path&
   }
 }
 
-program_source program_from(const entry& launch, const entry& root, const fs::path& folder,
+program_source program_from(const entry& launch, const entry& root, source_finder& finder,
                             description& read) {
   const auto holder_of = [&](const char* key) {
     return launch.find(key) != nullptr ? &launch : &root;
   };
   const entry& sources = holder_of("source")->at("source");
   program_source program{{}, holder_of("link_options")->text_or("link_options", "")};
-  read_unit(sources, holder_of("options")->text_or("options", ""), folder, program, read);
+  read_unit(sources, holder_of("options")->text_or("options", ""), finder, program, read);
   program.file_name = sources.as_list().back().text;
   for (const entry& unit : holder_of("link")->list_at("link")) {
     unit.expect_keys({"source", "options"});
-    read_unit(unit.at("source"), unit.text_or("options", ""), folder, program, read);
+    read_unit(unit.at("source"), unit.text_or("options", ""), finder, program, read);
   }
   return program;
 }
@@ -112,7 +114,7 @@ bool may_mention(const launch_description& launch, const std::string& word) {
 }
 
 std::vector<launch_description> read_launches(const entry& launches, const entry& root,
-                                              const scope& names, const fs::path& source_folder,
+                                              const scope& names, source_finder& sources,
                                               description& read) {
   std::vector<launch_description> all;
   if (launches.as_list().empty()) launches.refuse(launches.key + " has no launch");
@@ -120,7 +122,7 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
     written.expect_keys({"kernel", "args", "global", "local", "offset", "source", "options",
                          "defines", "link", "link_options", "tune", "where"});
     launch_description& launch = all.emplace_back(
-        launch_description{written.origin, program_from(written, root, source_folder, read)});
+        launch_description{written.origin, program_from(written, root, sources, read)});
     for (const entry* holder : {&root, &written}) {
       for (const entry& definition : holder->table_at("defines")) {
         std::erase_if(launch.defines,

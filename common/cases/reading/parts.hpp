@@ -4,6 +4,7 @@
 
 #include "cases/description.hpp"
 #include "cases/reading/scope.hpp"
+#include "cases/reading/source_finder.hpp"
 
 namespace clgauge::cases {
 
@@ -13,8 +14,7 @@ void read_data(const entry& table, scope& names, description& read);
 /// The launches of a [run.NAME] or of [reference]. What they do not say themselves of their
 /// program, they take from `root`.
 std::vector<launch_description> read_launches(const entry& launches, const entry& root,
-                                              const scope& names,
-                                              const std::filesystem::path& source_folder,
+                                              const scope& names, source_finder& sources,
                                               description& read);
 
 /// Whether the launch's program has `word` in it, or its preprocessor may make that word.

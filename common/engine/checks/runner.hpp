@@ -79,7 +79,8 @@ class runner {
 
   /// Opens `row`, and makes one call in which the kernels within `scope` run instrumented. If
   /// the result is wrong and the reference kernel has a finding, the report is of that kernel.
-  model::sanitizer_report sanitize(const clgauge::row& row, sanitizer::scope scope);
+  model::sanitizer_report sanitize(const clgauge::row& row, sanitizer::scope scope,
+                                   bool checks_outputs = true);
 
   const clgauge::row& row() const { return row_; }
   const clgauge::problem& problem() const { return *problem_; }
@@ -101,7 +102,8 @@ class runner {
   void prepare(clgauge::problem& problem);
   void load_unseen_inputs();
   void drop_data();
-  model::sanitizer_report sanitize_call(const clgauge::row& row, sanitizer::scope scope);
+  model::sanitizer_report sanitize_call(const clgauge::row& row, sanitizer::scope scope,
+                                        bool checks_outputs);
   static model::sanitizer_report sanitize_reference(const clgauge::row& row,
                                                     sanitizer::scope scope);
 

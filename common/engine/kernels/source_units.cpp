@@ -8,6 +8,7 @@
 #include <map>
 #include <ranges>
 #include <regex>
+#include <set>
 #include <sstream>
 
 #include "support/cache.hpp"
@@ -141,6 +142,21 @@ std::string all_text_of(const program_source::unit& unit) {
   if (!unit.copies) return text;
   for (const auto& [path, content] : unit.copies->tree.files) text += content;
   return text;
+}
+
+std::string hash_of_contents(const program_source& program) {
+  std::vector<std::string> parts{program.link_options};
+  for (const program_source::unit& unit : program.units) {
+    std::set<std::string> texts;
+    if (unit.copies) {
+      texts.insert_range(std::views::values(unit.copies->tree.files));
+    } else {
+      texts.insert(unit.text.substr(unit.text.find('\n')));  // The first line names the file.
+    }
+    parts.append_range(texts);
+    parts.push_back(split_include_options(unit.options).others);
+  }
+  return stable_hash(parts);
 }
 
 std::string source_line(const program_source::unit& unit, const std::string& file,

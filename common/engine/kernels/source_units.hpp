@@ -29,6 +29,9 @@ void add_unit(include_search search, program_source& program);
 /// The unit's text, followed by those of all its files.
 std::string all_text_of(const program_source::unit& unit);
 
+/// Of the program's texts and options. Where its files lie makes no difference.
+std::string hash_of_contents(const program_source& program);
+
 /// A line of the file that the preprocessor knows as `file`, or "" if the unit does not hold it.
 std::string source_line(const program_source::unit& unit, const std::string& file,
                         std::size_t number);

@@ -175,7 +175,8 @@ std::vector<flag> common_flags(suite_options& chosen) {
                 chosen.known_failures_file),
       {"dump", "FOLDER", "Save a failing row's input, output and expected data there",
        [&](text value) { chosen.dump_folder = writable_folder(value); }},
-      {"kernel_dir", "FOLDER", "Read .cl files from there instead of the embedded copies",
+      {"kernel_dir", "FOLDER",
+       "Read .cl files from there, instead of the embedded or recorded copies",
        [&](text value) { chosen.kernel_dir = existing_folder(value); }},
       {"tuning_file", "FILE", "Defaults for tuned rows, which perf_tune --fit has saved",
        [](text value) { tuning_file::current() = tuning_file::read(value); }},
@@ -198,6 +199,9 @@ std::vector<flag> common_flags(suite_options& chosen) {
 
 std::vector<flag> perf_flags(suite_options& chosen) {
   return {
+      text_flag("export_case", "FOLDER",
+                "Save one row of a case there as a C program, for a bug report",
+                chosen.export_folder),
       text_flag("new_case", "FILE.cl",
                 "Print a case file to start from, for the kernels in that file",
                 chosen.new_case_source),

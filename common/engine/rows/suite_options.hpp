@@ -43,6 +43,7 @@ struct suite_options {
   std::string cache = model::default_cache;
   std::string new_case_source;  ///< The kernel file that --new_case names.
   std::string new_case_options;
+  std::string export_folder;
   bool runs_once = false;
   bool summarizes_all_sizes = false;
 

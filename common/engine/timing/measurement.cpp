@@ -27,7 +27,8 @@ constexpr std::size_t least_nontrivial_size = 64;
 double set_up(runner& runner, const row& row, bool has_checked) {
   runner.open(row);
   double seconds = 0;
-  if (!has_checked) {
+  // Opening a row resets its tolerances, and only a first call fits them.
+  if (!has_checked || runner.problem().may_fit_tolerances()) {
     seconds = runner.check_first_call();
     runner.problem().expect_meaningful_checks();
     if (runner.problem().size() >= least_nontrivial_size) runner.expect_work_in_call();

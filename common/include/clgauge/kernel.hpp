@@ -118,6 +118,12 @@ class kernel {
     std::vector<std::byte> value{};
   };
 
+  // What a launch passes to the driver.
+  const std::vector<argument>& arguments() const { return arguments_; }
+  const std::vector<std::size_t>& global_offset() const { return offset_; }
+  const std::vector<std::size_t>& global_size() const { return global_; }
+  const std::vector<std::size_t>& local_size() const { return local_; }
+
  private:
   struct argument_kind {
     parameter_kind kind = parameter_kind::unknown;

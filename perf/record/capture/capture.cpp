@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "cases/description.hpp"
 #include "comparison/blame.hpp"
+#include "engine/kernels/source_units.hpp"
 #include "record/capture/checks.hpp"
 #include "record/capture/launch_choice.hpp"
 #include "record/capture/no_case.hpp"
 #include "record/capture/poison.hpp"
+#include "record/capture/second_opinion.hpp"
 #include "record/capture/undefined_use.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -53,11 +56,14 @@ class case_maker {
                          launches_like(kernel, snapshot).median_seconds(),
                          seconds,
                          draft.fault,
-                         draft.unconfirmed};
+                         draft.unconfirmed,
+                         draft.loose_math()};
+    if (!draft.has_output()) throw no_case(nothing_changed);
+    const std::string sources = draft.choose_source_folder(progress_.source_folders);
     // In this order, a process that is killed in between leaves no case that nothing knows of.
     progress_.cases[kernel.identity] = made;
     progress_.save(folder_);
-    draft.keep();
+    draft.keep(sources);
     kernel.saved = made;
   } catch (const worker::interrupted&) {
     kernel.why_no_case = "its replay was interrupted";
@@ -72,12 +78,9 @@ class case_maker {
   model::sanitizer_report sanitize(const kernel_profile& kernel) try {
     if (!kernel.saved) return {.not_sanitized = {"it has no case: " + kernel.why_no_case}};
     const std::string device = device_choice_of(signature_worker(launch_for_case(kernel).target));
-    worker::supervisor suite(silenced({replaying_suite(), "--device=" + device,
-                                       "--case=" + (folder_.path() / kernel.saved->file).string()}),
-                             timeout_seconds_);
-    const worker::hello& listed = suite.hello();
-    if (listed.rows.empty()) return {.not_sanitized = {listed.left_out.at(0).reason}};
-    return suite.sanitize({{"description", listed.rows.front()}});
+    worker::supervisor suite =
+        suite_for(folder_.path() / kernel.saved->file, device, timeout_seconds_);
+    return suite.sanitize({{"description", suite.hello().rows.front()}});
   } catch (const std::runtime_error& error) {
     return {.not_sanitized = {one_line(error.what())}};
   }
@@ -92,6 +95,8 @@ class case_maker {
     std::optional<std::string> device_choice;
     const std::filesystem::path file = draft.write();
     try {
+      draft.source_hash =
+          hash_of_contents(cases::read_case(file, {}).runs.at(0).launches.at(0).program);
       worker::supervisor& worker = signature_worker(draft.snapshot().target);
       signature = signature_of(worker, file);
       device_choice = device_choice_of(worker);
@@ -105,13 +110,17 @@ class case_maker {
   /// Returns the time of a call, or 0 if the draft had to be marked.
   double replay(case_draft& draft, const std::string& device_choice) const {
     replayer suite(draft.snapshot(), device_choice, timeout_seconds_);
+    // Only poison shows what such a launch writes.
+    const bool is_idle = !draft.has_output();
+    if (is_idle) poison_what_is_only_written(draft, suite);
+    if (!draft.has_output()) return 0;
     try {
       settle_checks(draft, suite);
     } catch (const model::row_error& error) {
       mark_after(error, draft);
       return 0;
     }
-    poison_what_is_only_written(draft, suite);
+    if (!is_idle) poison_what_is_only_written(draft, suite);
     pair_outputs(draft, suite);
     return suite.seconds_per_call();
   }
@@ -139,7 +148,8 @@ bool make_cases(profile& profile, const options& chosen, const recording_folder&
   case_maker maker(folder, so_far, chosen.timeout_seconds);
   double coverage = 0;
   for (kernel_profile& kernel : profile.kernels) {
-    const bool is_needed = chosen.sanitizes || chosen.coverage >= 1 || coverage < chosen.coverage ||
+    const bool is_needed = chosen.sanitizes || !chosen.reference_device.empty() ||
+                           chosen.coverage >= 1 || coverage < chosen.coverage ||
                            std::ranges::any_of(kernel.snapshots, may_make_undefined_use);
     if (maker.adopt_earlier_case(kernel)) {
       kernel.why_no_case.clear();
@@ -160,6 +170,11 @@ bool make_cases(profile& profile, const options& chosen, const recording_folder&
     if (chosen.sanitizes && kernel.is_wanted && worker::interrupt_signal() == 0) {
       worker::show_progress("Sanitizing " + kernel.name);
       kernel.sanitizer = maker.sanitize(kernel);
+    }
+    if (!chosen.reference_device.empty() && kernel.is_wanted && worker::interrupt_signal() == 0) {
+      worker::show_progress("Comparing " + kernel.name);
+      kernel.on_reference_device =
+          ask_other_device(kernel, folder.path(), chosen.reference_device, chosen.timeout_seconds);
     }
     if (kernel.is_covered()) coverage += profile.share_of(kernel);
   }

@@ -10,6 +10,7 @@
 
 #include "record/capture/no_case.hpp"
 #include "record/shared/whole_file.hpp"
+#include "support/cache.hpp"
 #include "support/files.hpp"
 #include "support/includes.hpp"
 #include "support/text.hpp"
@@ -113,7 +114,8 @@ std::string check_keys(const case_draft::array& output) {
   return keys;
 }
 
-std::string array_table(const case_draft::array& array, const fs::path& data_folder) {
+std::string array_table(const case_draft::array& array, bool is_output,
+                        const fs::path& data_folder) {
   const element_description& elements = array.elements;
   std::string table;
   if (!elements.struct_fields.empty()) table = "\n[packed_struct." + elements.type + "]\n";
@@ -131,7 +133,7 @@ std::string array_table(const case_draft::array& array, const fs::path& data_fol
     table += "# As the program had it, but with poison in the part that the kernel only writes.\n";
   }
   if (!array.initial.empty()) table += "file = " + quoted_text(data_folder / array.initial) + "\n";
-  if (!array.is_output()) {
+  if (!is_output) {
     return table +
            (array.is_idle_output ? "# Other launches change this, and this one does not.\n" : "");
   }
@@ -337,14 +339,17 @@ std::string case_draft::case_text(const layout& places) const {
   if (!unconfirmed.empty())
     text += "#\n" + as_comment("Unconfirmed, since " + printable(unconfirmed));
   text += fmt::format(
-      "format = 1\nname = \"{}\"\n{}\n[reference]\nrecording = {{ device = {}, driver = {} }}\n",
+      "format = 1\nname = \"{}\"\n{}\n[reference]\nrecording = {{ device = {}, driver = {}{} }}\n",
       name_, program_keys(places.sources), quoted_text(snapshot_.target.name),
-      quoted_text(snapshot_.target.driver));
+      quoted_text(snapshot_.target.driver),
+      source_hash.empty() ? "" : ", source_hash = " + quoted_text(source_hash));
   if (!fault.empty()) text += "fault = " + quoted_text(fault) + "\n";
   std::set<int> written;
   for (const saved_argument& argument : snapshot_.arguments) {
     if (argument.memory < 0 || !written.insert(argument.memory).second) continue;
-    text += array_table(arrays.at(argument.memory), places.data);
+    const array& data = arrays.at(argument.memory);
+    // A case needs an output even to be read, before poison has shown any.
+    text += array_table(data, data.is_output() || !has_output(), places.data);
   }
   return text + run_table();
 }
@@ -355,8 +360,29 @@ fs::path case_draft::write() const {
   return file;
 }
 
-void case_draft::keep() const {
-  const layout places{names_.data, fs::path(names_.sources) / name_};
+std::string case_draft::loose_math() const {
+  std::vector<std::string> uses;
+  if (reaches({"native_"})) uses.emplace_back("native_* functions");
+  for (const char* option : {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations"}) {
+    if (options_of(snapshot_).contains(option)) uses.emplace_back(option);
+  }
+  return fmt::format("{}", fmt::join(uses, " and "));
+}
+
+std::string case_draft::choose_source_folder(std::map<std::string, std::string>& taken) const {
+  std::vector<std::string> files;
+  for (const compiled_unit& unit : snapshot_.units) files.push_back(json_text(unit.files));
+  const fs::path source = snapshot_.units.at(0).source;
+  std::string name = source.string().ends_with(unnamed_source) ? name_ : source.stem().string();
+  const auto is_same_folder = [&](const std::string& other) {
+    return lower_case(other) == lower_case(name);
+  };
+  while (std::ranges::any_of(std::views::values(taken), is_same_folder)) name += '_';
+  return taken.try_emplace(stable_hash(files), name).first->second;
+}
+
+void case_draft::keep(const std::string& source_folder) const {
+  const layout places{names_.data, fs::path(names_.sources) / source_folder};
   const std::string text = case_text(places);
   const fs::path& top = folder_.path();
   fs::create_directories(top / places.data);
@@ -366,8 +392,8 @@ void case_draft::keep() const {
     }
   }
   fs::create_directories(top / names_.sources);
-  fs::remove_all(top / places.sources);  // A perf_record that was killed just here has left it.
-  fs::rename(folder_.unfinished() / draft_sources, top / places.sources);
+  if (!fs::exists(top / places.sources))
+    fs::rename(folder_.unfinished() / draft_sources, top / places.sources);
   output_file(top / file_name()).write(text);
 }
 

@@ -53,6 +53,16 @@ class case_draft {
   std::string fault;
   std::string unconfirmed;
 
+  std::string source_hash;  ///< By which the suites know an edited source.
+
+  bool has_output() const { return std::ranges::any_of(arrays, &array::is_output); }
+
+  /// As in `kept_case`.
+  std::string loose_math() const;
+
+  /// The folder among `taken` that has this draft's sources already, or else a new one there.
+  std::string choose_source_folder(std::map<std::string, std::string>& taken) const;
+
   const std::string& name() const { return name_; }
   std::string file_name() const { return name_ + ".toml"; }
   const recording_folder& folder() const { return folder_; }
@@ -66,7 +76,7 @@ class case_draft {
   std::filesystem::path write() const;
 
   /// Puts the case into the folder. Its file comes last, so that it is there whole or not at all.
-  void keep() const;
+  void keep(const std::string& source_folder) const;
 
  private:
   /// Where the other files are, relative to the case file.

@@ -224,6 +224,8 @@ element_description describe_elements(const saved_memory& memory,
       described.explanation = "The type is inferred from the data. ";
     }
   }
+  // Sums in fixed point are declared so. As signed numbers, those around zero lie close together.
+  if (type == &type_of<uint64_t>() && uses_floats) type = &type_of<int64_t>();
   described.type = type->opencl_name;
   const element_type& scalar = type->scalar();
   described.size = type->size;

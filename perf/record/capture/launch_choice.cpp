@@ -20,7 +20,7 @@ const snapshot_entry& most_typical(const kernel_profile& kernel) {
     const work_sizes::scale* scale = kernel.sizes.scale_of(snapshot.size);
     const durations* same_size = kernel.sizes.times_of(snapshot.size);
     return std::tuple(
-        scale == nullptr ? 0 : -scale->times.total_seconds(),
+        !snapshot.changes_data(), scale == nullptr ? 0 : -scale->times.total_seconds(),
         same_size == nullptr ? 0 : -same_size->total_seconds(),
         -static_cast<double>(snapshot.size.items()), idle_outputs(kernel, snapshot).size(),
         std::abs(snapshot.seconds - launches_like(kernel, snapshot).median_seconds()));

@@ -26,6 +26,18 @@ std::vector<std::string> silenced(std::vector<std::string> command) {
   return command;
 }
 
+worker::supervisor suite_for(const std::filesystem::path& case_file,
+                             const std::string& device_choice, double timeout_seconds,
+                             const std::vector<std::string>& flags) {
+  std::vector<std::string> command{replaying_suite(), "--device=" + device_choice,
+                                   "--case=" + case_file.string()};
+  command.append_range(flags);
+  worker::supervisor suite(silenced(command), timeout_seconds);
+  const worker::hello& listed = suite.hello();
+  if (listed.rows.empty()) throw row_error(status::left_out, listed.left_out.at(0).reason);
+  return suite;
+}
+
 bool is_mismatch(const row_error& error) {
   const std::string_view message = error.what();
   return error.status == status::wrong &&
@@ -34,21 +46,19 @@ bool is_mismatch(const row_error& error) {
 
 replayer::replayer(const snapshot_entry& snapshot, const std::string& device_choice,
                    double timeout_seconds)
-    : command_{replaying_suite(), "--device=" + device_choice}, timeout_seconds_(timeout_seconds) {
+    : device_choice_(device_choice), timeout_seconds_(timeout_seconds) {
   // --timer=device would refuse placeholders.
-  if (snapshot.seconds > longest_placeholder_seconds) command_.emplace_back("--timer=device");
+  if (snapshot.seconds > longest_placeholder_seconds) flags_.emplace_back("--timer=device");
 }
 
 worker::supervisor replayer::open(const case_draft& draft, double timeout_seconds,
                                   const std::vector<std::string>& flags) const {
-  std::vector<std::string> command = command_;
-  command.push_back("--case=" + draft.write().string());
-  command.append_range(flags);
+  std::vector<std::string> all_flags = flags_;
+  all_flags.append_range(flags);
+  const std::filesystem::path file = draft.write();
   try {
-    worker::supervisor suite(silenced(command), timeout_seconds);
-    const worker::hello& listed = suite.hello();
-    if (listed.rows.empty()) throw row_error(status::left_out, listed.left_out.at(0).reason);
-    suite.open(listed.rows.front());
+    worker::supervisor suite = suite_for(file, device_choice_, timeout_seconds, all_flags);
+    suite.open(suite.hello().rows.front());
     return suite;
   } catch (const usage_error& error) {
     throw row_error(status::device_error, error.what());
@@ -72,6 +82,7 @@ void replayer::replay(const case_draft& draft, const effort& limits, double time
 }
 
 double replayer::timeout_on_poison() const {
+  if (seconds_to_open_ == 0) return timeout_seconds_;
   return std::min(timeout_seconds_, 5 + 10 * seconds_to_open_);
 }
 

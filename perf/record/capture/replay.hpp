@@ -14,6 +14,12 @@ std::filesystem::path replaying_suite();
 /// kernel's printf for every replay; its errors come through the supervisor.
 std::vector<std::string> silenced(std::vector<std::string> command);
 
+/// A worker that lists the case's row. Throws model::row_error if the row is left out, and
+/// usage_error if no worker starts.
+worker::supervisor suite_for(const std::filesystem::path& case_file,
+                             const std::string& device_choice, double timeout_seconds,
+                             const std::vector<std::string>& flags = {});
+
 /// Whether a replay got other values than the program did.
 bool is_mismatch(const model::row_error& error);
 
@@ -41,7 +47,7 @@ class replayer {
   double seconds_per_call() const { return seconds_per_call_; }
 
   // A kernel that does read its poison may never end, so these two give up far sooner than the
-  // timeout. Some replay must have passed before.
+  // timeout. That needs a replay that has passed before.
 
   bool passes_on_poison(const case_draft& draft);
 
@@ -57,7 +63,8 @@ class replayer {
   void replay(const case_draft& draft, const effort& limits, double timeout_seconds);
   double timeout_on_poison() const;
 
-  std::vector<std::string> command_;
+  std::string device_choice_;
+  std::vector<std::string> flags_;
   double timeout_seconds_;
   double seconds_per_call_ = 0;
   double seconds_to_open_ = 0;

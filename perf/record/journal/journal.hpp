@@ -8,6 +8,7 @@
 
 #include <CL/cl.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -170,7 +171,11 @@ struct snapshot_entry {
   std::string link_options{};
   std::vector<saved_memory> memories{};
   std::vector<saved_argument> arguments{};
+
+  bool changes_data() const { return std::ranges::any_of(memories, &saved_memory::is_changed); }
 };
+
+inline constexpr const char* nothing_changed = "none of the launches tried changed any data";
 
 /// Why a launch gave no snapshot.
 struct refusal_entry {

@@ -35,10 +35,40 @@ std::vector<fs::path> searched_folders(std::vector<fs::path> given, bool has_emb
   return folders;
 }
 
+std::string_view without_padding(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(std::string_view(" \t\r\n\0", 5)) + 1);
+}
+
+/// The name of the file in one of `folders` from which the program has read `text`, if there is
+/// one.
+std::string file_name_of(const std::string& text, const std::vector<fs::path>& folders) {
+  // A working folder may hold any number of files, and this runs at each build.
+  constexpr int most_entries = 2000;
+  constexpr std::size_t most_padding = 16;
+  const std::string_view wanted = without_padding(text);
+  for (const fs::path& folder : folders) {
+    std::error_code error;
+    fs::directory_iterator each(folder, error);
+    for (int seen = 0; each != end(each) && seen < most_entries; each.increment(error), ++seen) {
+      if (each->file_size(error) - wanted.size() > most_padding || error) continue;
+      const std::string name = each->path().filename();
+      // Other letters might not survive an #include, or another file system.
+      const bool is_plain = std::ranges::all_of(name, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("_-.").contains(static_cast<char>(letter));
+      });
+      if (is_plain && name[0] != '.' &&
+          without_padding(read_file(each->path()).value_or("")) == wanted)
+        return name;
+    }
+  }
+  return std::string(unnamed_source);
+}
+
 /// A program's text is often no more than `#include "kernel.cl"`. It must not get that name itself,
 /// or it would find itself in place of the header.
 include_tree collect_under_free_name(include_search search, const std::string& text) {
-  for (std::string name = "kernel.cl";; name.insert(0, "_")) {
+  for (std::string name = file_name_of(text, search.options.folders);; name.insert(0, "_")) {
     if (search.read(search.base / name)) continue;
     search.sources = {{name, text}};
     include_tree tree = collect_includes(search);

@@ -218,7 +218,12 @@ void snapshot::save(cl_event launched) {
     std::string after = ranges_[index].read(queue_);
     if (after != before_[index]) saved.after = keep(changed.emplace_back(std::move(after)));
   }
-  if (changed.empty()) throw std::runtime_error("none of the launches tried changed any data");
+  if (changed.empty()) {
+    if (!with_schedule([](auto& schedule) { return schedule.wants_idle_launch(); })) {
+      throw std::runtime_error(nothing_changed);
+    }
+    need_ = snapshot_need::later;  // It must leave the store's room to better ones.
+  }
   for (const compiled_unit& unit : recipe_->units) {
     compiled_unit& stored =
         entry_.units.emplace_back(compiled_unit{unit.options, unit.source, unit.include_folders});
@@ -232,6 +237,7 @@ void snapshot::save(cl_event launched) {
     throw over_max_bytes(bytes);
   }
   process_.journal.append(entry_kind::snapshot, entry_);
+  if (changed.empty()) throw std::runtime_error(nothing_changed);  // So the tries go on.
   with_schedule([](auto& schedule) { schedule.on_saved(); });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace clgauge::record::layer {
 
@@ -41,6 +42,10 @@ class snapshot_schedule {
     next_launch_ = 4 * launches_;
   }
 
+  /// Whether to save a launch that has changed nothing, in case that no other does. It may be one
+  /// that clears what was clear.
+  bool wants_idle_launch() { return !has_snapshot_ && !std::exchange(has_idle_launch_, true); }
+
   /// A try has held the program up, and saved nothing.
   void on_wasted(double seconds) { wasted_seconds_ += seconds; }
 
@@ -65,6 +70,7 @@ class snapshot_schedule {
   std::uint64_t next_launch_ = 1;
   std::uint64_t most_items_ = 0;
   bool has_snapshot_ = false;
+  bool has_idle_launch_ = false;
   double wasted_seconds_ = 0;
   int timeouts_ = 0;
   std::optional<store_demand> too_large_;

@@ -25,6 +25,7 @@ json case_document(const kept_case& saved) {
   if (saved.replayed_seconds > 0) entry["replayed_seconds"] = saved.replayed_seconds;
   if (!saved.fault.empty()) entry["fault"] = saved.fault;
   if (!saved.unconfirmed.empty()) entry["unconfirmed"] = saved.unconfirmed;
+  if (!saved.loose_math.empty()) entry["loose_math"] = saved.loose_math;
   return entry;
 }
 
@@ -40,6 +41,13 @@ json kernel_document(const profile& profile, const kernel_profile& kernel) {
     entry["why_no_case"] = kernel.why_no_case;
   }
   if (!kernel.sanitizer.is_empty()) entry["sanitizer"] = kernel.sanitizer;
+  if (const auto& opinion = kernel.on_reference_device) {
+    constexpr std::array verdicts{"agrees", "differs", "not_compared"};
+    json& other = entry["on_reference_device"];
+    other = {{"verdict", verdicts.at(std::to_underlying(opinion->is))},
+             {"detail", opinion->detail}};
+    if (!opinion->sanitizer.is_empty()) other["sanitizer"] = opinion->sanitizer;
+  }
   return entry;
 }
 
@@ -71,6 +79,7 @@ std::string profile_document(const profile& profile) {
     document["transfers"].push_back(
         with_times({{"name", name}, {"bytes", transfer.bytes}}, transfer.commands));
   }
+  if (!profile.reference_device.empty()) document["reference_device"] = profile.reference_device;
   return json_text(document, 1) + '\n';
 }
 

@@ -191,6 +191,7 @@ void journal_reader::add_command(process& from, const command_entry& command, st
   kernel& launched = from.kernels.at(command.kernel_or_bytes);
   kernel_profile& times = profile_of(launched);
   times.launches.add(seconds, count);
+  times.first_launch = std::min(times.first_launch, command.start);
   times.sizes.add(command.size, seconds, count);
   if (!is_traced) return;
   if (std::exchange(launched.last_size, command.size) != command.size) {

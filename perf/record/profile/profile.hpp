@@ -24,6 +24,17 @@ struct kept_case {
   // A case with one of these is marked.
   std::string fault{};        ///< What is wrong with the launch. The case then cannot pass.
   std::string unconfirmed{};  ///< Why its replay gave no answer.
+
+  std::string loose_math{};  ///< What it uses whose accuracy is left to the driver, if anything.
+};
+
+/// What a replay on --reference_device says of a kernel's recorded result.
+struct second_opinion {
+  enum class verdict { agrees, differs, not_compared };
+
+  verdict is = verdict::not_compared;
+  std::string detail{};
+  model::sanitizer_report sanitizer{};  ///< If it differs.
 };
 
 /// One function of one program, over all processes. The same source built with other options is
@@ -34,12 +45,14 @@ struct kernel_profile {
   std::string identity;  ///< Unlike `name`, it does not depend on the order of reading.
   durations launches{};
   work_sizes sizes{};
+  std::int64_t first_launch = INT64_MAX;  ///< Its start, by the journals' clock.
 
   std::vector<snapshot_entry> snapshots{};
   std::optional<kept_case> saved{};
   std::string why_no_case{};
   bool is_wanted = true;  ///< False if the flags ask for no case of it.
   model::sanitizer_report sanitizer{};
+  std::optional<second_opinion> on_reference_device{};
 
   bool is_covered() const { return saved && saved->fault.empty() && saved->unconfirmed.empty(); }
 };
@@ -53,7 +66,8 @@ struct profile {
   std::vector<std::string> command;
   std::optional<int> exit_status{};  ///< Nothing if perf_record did not see the program end.
   double wall_seconds = 0;
-  bool has_cases = false;  ///< Whether cases were asked for.
+  bool has_cases = false;          ///< Whether cases were asked for.
+  std::string reference_device{};  ///< Its name and driver, if cases are replayed on one.
 
   std::size_t processes = 0;  ///< Those that have loaded the layer.
   std::deque<kernel_profile> kernels{};

@@ -14,6 +14,9 @@ std::string profile_table(const profile& profile);
 std::string cases_table(const profile& profile);
 std::string sanitizer_findings(const profile& profile);
 
+/// The kernels that differ on the reference device, in the order of their first launch.
+std::string differing_kernels(const profile& profile);
+
 /// The content of profile.json.
 std::string profile_document(const profile& profile);
 

@@ -31,6 +31,22 @@ std::string sizes_of(const kernel_profile& kernel) {
                      sizes.size() == work_sizes::most_listed ? " or" : "");
 }
 
+/// For a kernel that differs on the reference device.
+std::string whom_to_suspect(const kernel_profile& kernel) {
+  const model::sanitizer_report& report = kernel.on_reference_device->sanitizer;
+  if (report.has_fault()) return "The kernel itself is at fault:\n" + report.faults();
+  if (!report.is_complete()) {
+    return fmt::format("The kernel or a driver may be at fault.\n{}",
+                       fmt::join(report.remarks(), "\n"));
+  }
+  const std::string loose_math = kernel.saved ? kernel.saved->loose_math : "";
+  return "The sanitizer finds no fault in the kernel, so suspect a driver" +
+         (loose_math.empty()
+              ? "."
+              : fmt::format(", or the kernel's {}, whose accuracy is up to the driver.",
+                            loose_math));
+}
+
 }  // namespace
 
 std::string profile_table(const profile& profile) {
@@ -110,8 +126,10 @@ std::string cases_table(const profile& profile) {
     } else if (!saved->unconfirmed.empty()) {
       marked.push_back(reason_line(kernel.name, share, "unconfirmed: " + saved->unconfirmed));
     } else {
-      passed.push_back(case_line(kernel.name, share, format_seconds(saved->recorded_seconds),
-                                 format_seconds(saved->replayed_seconds), saved->check));
+      passed.push_back(case_line(
+          kernel.name, share, format_seconds(saved->recorded_seconds),
+          format_seconds(saved->replayed_seconds),
+          saved->check + (saved->loose_math.empty() ? "" : "; uses " + saved->loose_math)));
     }
   }
   for (const auto& [reason, shares] : shares_by_reason) {
@@ -155,6 +173,34 @@ std::string sanitizer_findings(const profile& profile) {
                     "In {} of the sanitized kernels, only a part was checked; see `limits` in the "
                     "profile.\n",
                     partial);
+}
+
+std::string differing_kernels(const profile& profile) {
+  using enum second_opinion::verdict;
+  std::multimap<std::int64_t, std::string> by_first_launch;
+  std::string gaps;
+  std::size_t compared = 0;
+  for (const kernel_profile& kernel : profile.kernels) {
+    if (!kernel.on_reference_device) continue;
+    const second_opinion& opinion = *kernel.on_reference_device;
+    compared += opinion.is == not_compared ? 0 : 1;
+    if (opinion.is == not_compared)
+      gaps += fmt::format("{} was not compared: {}\n", kernel.name, opinion.detail);
+    if (opinion.is != differs) continue;
+    by_first_launch.emplace(kernel.first_launch,
+                            fmt::format("\nKernel {}:\n{}\n{}\n", kernel.name, opinion.detail,
+                                        whom_to_suspect(kernel)));
+  }
+  std::string text = fmt::format(
+      "\nOn {}, {} of {} differ{} beyond rounding.\n", profile.reference_device,
+      by_first_launch.size(), counted(compared, "kernel"), by_first_launch.size() == 1 ? "s" : "");
+  if (!by_first_launch.empty()) {
+    text +=
+        "In the order of their first launch; `got` is from there, and `expected` is what the "
+        "program got:\n";
+  }
+  for (const auto& [time, lines] : by_first_launch) text += lines;
+  return text + (gaps.empty() ? "" : "\n" + gaps) + "\n";
 }
 
 }  // namespace clgauge::record

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "cases/export/exported_case.hpp"
 #include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/checks/skipped_checks.hpp"
@@ -54,6 +55,7 @@ class row_service : public worker::service {
     if (verb == "reopen") return reopen(request);
     if (verb == "verify") return verify(request);
     if (verb == "sanitize") return {{"sanitizer", sanitize(request)}};
+    if (verb == "export") return export_row(request);
     if (verb == "idle_names") return idle_names(request);
     if (verb == "skipped_checks") return {{verb, skipped_checks(plan_->chosen_device())}};
     if (!open_row_) throw std::logic_error(worker::no_open_row);
@@ -174,14 +176,21 @@ class row_service : public worker::service {
     if (!options_.suite.may_sanitize()) return {};
     open_row_.reset();
     const row chosen = plan_->row_for(request.at("description"));
-    if (!request.value("all_shapes", false))
-      return runner_.sanitize(chosen, options_.suite.sanitized);
+    if (!request.value("all_shapes", false)) {
+      return runner_.sanitize(chosen, options_.suite.sanitized,
+                              request.value("checks_outputs", true));
+    }
     model::sanitizer_report report;
     on_all_shapes(chosen, [&](const test_row& each) {
       report.add(runner_.sanitize(each.row, options_.suite.sanitized));
       report.expect_no_fault();
     });
     return report;
+  }
+
+  json export_row(const json& request) {
+    cases::export_case(plan_->row_for(request.at("description")), options_.suite.export_folder);
+    return json::object();
   }
 
   json idle_names(const json& request) {

@@ -14,7 +14,6 @@ from programs import BUILD, Result, run, strict_json
 PROGRAM = BUILD / "recorded_program"
 FOLDER = Path("recording")
 REPORT = Path(__file__).parents[3] / "scripts/report.py"
-EVERY_KERNEL = ["--coverage=100%"]
 
 # Before a program's command, this puts watching_layer.cpp between the recording and the driver.
 WATCHING_LAYER = str(BUILD / "libclgauge_watching_layer.so")

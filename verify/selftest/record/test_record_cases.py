@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from programs import finish, run, start
 from recording import (
-    EVERY_KERNEL,
     FOLDER,
     PROGRAM,
     UNDER_WATCH,
@@ -24,7 +23,7 @@ from recording import (
 
 
 def test_every_kind_of_argument_replays_from_a_moved_folder():
-    result = record(PROGRAM, "arguments", flags=EVERY_KERNEL)
+    result = record(PROGRAM, "arguments")
     assert result.stdout == run("recorded_program", "arguments").stdout
     assert "4 cases cover 100.0% of the kernel time" in result.stderr
     moved = Path("elsewhere/it's here")
@@ -33,9 +32,9 @@ def test_every_kind_of_argument_replays_from_a_moved_folder():
     assert replay(moved) == dict.fromkeys(["aliases", "linked", "shrink", "values"])
 
     values = case("values", moved)
-    assert values["options"] == "-D BIAS_HEADER=bias -I sources/values/_include-2"
-    sources = {file.name: file for file in (moved / "sources/values").rglob("*.*")}
-    assert sorted(sources) == ["bias.h", "factor.h", "kernel.cl", "real.h"]
+    assert values["options"] == "-D BIAS_HEADER=bias -I sources/arguments/_include-2"
+    sources = {file.name: file for file in (moved / "sources/arguments").rglob("*.*")}
+    assert sorted(sources) == ["arguments.cl", "bias.h", "factor.h", "real.h"]
     launch = values["run"]["recorded"]
     assert launch["args"][:3] == [
         *({"data": n, "cast": True} for n in ("in", "out")),
@@ -53,9 +52,11 @@ def test_every_kind_of_argument_replays_from_a_moved_folder():
     assert (moved / aliases["data"]["apart"]["expected"]).stat().st_size == 1024
     assert "tolerance_elsewhere" not in aliases["data"]["whole"]
 
-    # A last bit fails here, but not on another device. A real error fails there too.
+    # A last bit passes after an edit, and on another device. A real error fails there too.
     factor = sources["factor.h"]
     edit(factor, r"1\.1f", "1.10001f")
+    assert replay(moved / "values.toml") == {"values": None}
+    edit(moved / "values.toml", r', source_hash = "\w+"', "")
     assert "elements differ" in replay(moved / "values.toml")["values"]
     edit(moved / "values.toml", r'driver = "', 'driver = "older ')
     assert replay(moved / "values.toml") == {"values": None}
@@ -78,7 +79,7 @@ def test_the_case_is_a_typical_launch_that_changes_something():
 
 
 def test_results_that_vary_get_the_narrowest_check_or_a_fault():
-    result = record(PROGRAM, "varying", flags=EVERY_KERNEL)
+    result = record(PROGRAM, "varying")
     assert {name for name, error in replay(FOLDER).items() if error} == {"arbitrary"}
     assert case("any_order")["data"]["out"]["any_order"]
     rounding = case("rounding")["data"]
@@ -151,7 +152,7 @@ queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
 values = pyopencl.array.to_device(queue, numpy.arange(4096, dtype=numpy.float32))
 print((2 * values + 1).get().sum())
 """
-    result = record(sys.executable, "-c", script, flags=EVERY_KERNEL)
+    result = record(sys.executable, "-c", script)
     assert (result.stdout, result.profile["coverage"]) == ("16777216.0\n", 1)
     assert replay(FOLDER) == dict.fromkeys(result.kernels)
 
@@ -262,7 +263,7 @@ for device, kernel in zip(range(len(queues)), (program.other, program.k)):
     launch(kernel, 64, noise(64), device=device)
 """
     variables = watched(POCL_DEVICES="pthread pthread")
-    result = record_python(script, prefix=UNDER_WATCH, env=variables, flags=EVERY_KERNEL)
+    result = record_python(script, prefix=UNDER_WATCH, env=variables)
     if "k" not in result.kernels:
         pytest.skip("this needs PoCL, to have two devices")
     assert [device["board"] for device in result.profile["devices"]] == ["card-0", "card-1"]

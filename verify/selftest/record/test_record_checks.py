@@ -4,7 +4,7 @@ import re
 
 import pytest
 from programs import run
-from recording import EVERY_KERNEL, FOLDER, case, edit, record_python, replay, report_of
+from recording import FOLDER, case, edit, record_python, replay, report_of
 
 # This differs between any two processes, where a real race would show only now and then.
 ACCIDENT = "uint accident(global void* buffer) { return (ulong)buffer / 128 % 1000003; }\n"
@@ -49,6 +49,13 @@ def test_integers_that_are_read_and_start_as_zeros_are_pointed_out():
     }"""
     result = record_k(source, "launch(k, 64, noise(64), zeros(64))")
     assert "but y starts as zeros" in result.stderr
+
+
+def test_a_kernel_that_only_clears_what_was_clear_gets_a_case():
+    record_k(
+        "kernel void k(global int* y) { y[get_global_id(0)] = 0; }", "launch(k, 64, zeros(64))"
+    )
+    assert "y is wrong" in error_after_edit(r"y\[get_global_id\(0\)\]", "y[0]")
 
 
 def test_an_edit_that_relies_on_the_programs_zeros_fails():
@@ -114,10 +121,13 @@ def test_only_kernels_that_reach_float_atomics_get_a_tolerance():
     kernel void plain(global float* y) { y[get_global_id(0)] *= 1.5f; }
     """
     script = f"for kernel in build({source!r}).all_kernels(): launch(kernel, 64, noise(64))"
-    result = record_python(script, flags=EVERY_KERNEL)
+    result = record_python(script)
     tolerant = {name for name in result.kernels if "tolerance" in case(name)["data"]["y"]}
     assert tolerant == {"by_macro", "by_pasting"}
-    edit(FOLDER / "sources/plain/kernel.cl", r"1\.5f", "1.50001f")
+    # The last bit of one expected value.
+    expected = FOLDER / case("plain")["data"]["y"]["expected"]
+    saved = expected.read_bytes()
+    expected.write_bytes(bytes([saved[0] ^ 1]) + saved[1:])
     assert "y is wrong" in replay(FOLDER / "plain.toml")["plain"]
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from programs import finish, run, start, wait_until
 from recording import (
-    EVERY_KERNEL,
     FOLDER,
     PROGRAM,
     UNDER_WATCH,
@@ -46,7 +45,7 @@ def test_a_case_is_kept_if_its_device_is_not_found_again():
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_one_command_finishes_the_replays(ending):
-    command = [*EVERY_KERNEL, "-o", "first", "--", *UNDER_WATCH, PROGRAM, "large_and_small"]
+    command = ["-o", "first", "--", *UNDER_WATCH, PROGRAM, "large_and_small"]
     process = start("perf_record", *command, env=watched(WATCH_HANGS_AT="small"))
     wait_until(lambda: "perf_suite launches small on card-0" in watched_events())
     busy = finish_folder("-o", "first")
@@ -67,7 +66,7 @@ def test_one_command_finishes_the_replays(ending):
 
 def test_a_long_run_is_finished_after_perf_record_was_killed_in_its_midst():
     launches = 900_000
-    command = [*EVERY_KERNEL, "--", PROGRAM, "long_run", str(launches), "1000"]
+    command = ["--", PROGRAM, "long_run", str(launches), "1000"]
     process = start("perf_record", *command, start_new_session=True)
     assert process.stdout.readline() and "a launch" in process.stdout.readline()
     [first_segment] = FOLDER.glob(".unfinished/journals/*/0")

@@ -65,9 +65,11 @@ class problem {
   /// Throws if there is no output, or if a tolerance accepts an output that took no work.
   virtual void expect_meaningful_checks() const;
 
-  /// After a mismatch: widens tolerances that were written for other data than these, and returns
-  /// whether it has. Throws model::row_error to leave out data that the reference cannot take.
+  /// After a mismatch: widens tolerances that were written for other data or another compiler, and
+  /// returns whether it has. Throws model::row_error to leave out data that the reference cannot
+  /// take.
   virtual bool fit_tolerances_to_data() { return false; }
+  virtual bool may_fit_tolerances() const { return false; }
 
   /// Until the data are next placed, accepts results that another compiler may round differently.
   virtual void allow_other_rounding() {}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/includes.hpp"
+
+namespace clgauge::cases {
+
+/// Where a case's sources and headers come from. Members throw usage_error.
+///
+/// A recording holds copies under paths of its own. Given a checkout of the program, each copy is
+/// replaced by the file of the same name there. A program's own text may have no known name, and is
+/// then replaced by the .cl file that shares most of its lines.
+class source_finder {
+ public:
+  /// The paths in the case start at `folder`.
+  explicit source_finder(std::filesystem::path folder, std::filesystem::path checkout = {})
+      : folder_(std::move(folder)), checkout_(std::move(checkout)) {}
+
+  const std::filesystem::path& folder() const { return folder_; }
+
+  /// Its path starts at `folder`, unless it is absolute.
+  source_file source(const std::string& written);
+  std::optional<source_file> header(const std::filesystem::path& path);
+
+  /// Where to look last for a header.
+  std::vector<std::filesystem::path> further_folders() const;
+
+  /// Whether there is a checkout, and no file so far has come from it.
+  bool has_missed_checkout() const { return !checkout_.empty() && !has_used_checkout_; }
+
+ private:
+  /// Of `candidates`, the one that shares `least_share` of its lines with `copy`. Of several, it
+  /// is the only one that shares most of them.
+  std::optional<source_file> counterpart(const source_file& copy,
+                                         const std::vector<std::filesystem::path>& candidates,
+                                         double least_share);
+
+  std::filesystem::path folder_;
+  std::filesystem::path checkout_;
+  bool has_used_checkout_ = false;
+};
+
+}  // namespace clgauge::cases

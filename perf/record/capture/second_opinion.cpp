@@ -1,0 +1,42 @@
+#include "record/capture/second_opinion.hpp"
+
+#include <fmt/format.h>
+
+#include "support/errors.hpp"
+
+namespace clgauge::record {
+
+std::string describe_device(const std::string& choice, double timeout_seconds) try {
+  const worker::supervisor suite(
+      silenced({replaying_suite(), "--device=" + choice, "--benchmark_filter=^fill/"}),
+      timeout_seconds);
+  const json& context = suite.hello().context;
+  return fmt::format("{} (driver {})", context.value("device", ""), context.value("driver", ""));
+} catch (const usage_error& error) {
+  throw usage_error(fmt::format("--reference_device: {}", error.what()));
+}
+
+second_opinion ask_other_device(const kernel_profile& kernel, const std::filesystem::path& folder,
+                                const std::string& choice, double timeout_seconds) try {
+  using enum second_opinion::verdict;
+  if (!kernel.saved) return {not_compared, "it has no case: " + kernel.why_no_case};
+  // Without a replay on its own device, its outputs may lack their types and tolerances.
+  if (!kernel.saved->unconfirmed.empty()) return {not_compared, kernel.saved->unconfirmed};
+  worker::supervisor suite = suite_for(folder / kernel.saved->file, choice, timeout_seconds);
+  const model::row_description& row = suite.hello().rows.front();
+  try {
+    suite.open(row);
+    return {agrees};
+  } catch (const model::row_error& error) {
+    if (error.status != model::status::wrong) throw;
+    // On this device, since the other's compiler is under suspicion.
+    return {differs, is_mismatch(error) ? error.what() : one_line(error.what()),
+            suite.sanitize({{"description", row}, {"checks_outputs", false}})};
+  }
+} catch (const worker::interrupted&) {
+  return {second_opinion::verdict::not_compared, "its replay was interrupted"};
+} catch (const std::runtime_error& error) {
+  return {second_opinion::verdict::not_compared, one_line(error.what())};
+}
+
+}  // namespace clgauge::record
