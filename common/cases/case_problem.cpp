@@ -11,7 +11,6 @@
 #include "cases/paired_outputs.hpp"
 #include "cases/parameters.hpp"
 #include "cases/reference_command.hpp"
-#include "cases/rounding.hpp"
 #include "cases/shared_reference.hpp"
 #include "clgauge/opencl_errors.hpp"
 #include "engine/device/device_choice.hpp"
@@ -275,8 +274,7 @@ bool case_problem::may_fit_tolerances() const {
 
 bool case_problem::fit_tolerances_to_data() {
   if (!may_fit_tolerances()) return false;
-  if (described_.recording) return fit_tolerances_to_rounding(*row().device);
-  fit_tolerances_to_pattern();
+  described_.recording ? excuse_rounding() : fit_tolerances_to_pattern();
   return true;
 }
 
@@ -313,39 +311,66 @@ std::unique_ptr<case_problem> case_problem::as_computed(device& device, double n
   return other;
 }
 
-void case_problem::expect_what_holds_on_any_device() {
-  if (!described_.recording) return;
-  device& trusted = device_for_reference(reference_device_, *row().device);
-  if (!reference_device_.empty()) {
-    const std::unique_ptr<case_problem> right = as_computed(trusted, 0, "");
-    for (const auto& [own, other] : std::views::zip(arrays_, right->arrays_)) {
-      std::ranges::copy(other.all_expected(), own.all_expected().begin());
-    }
+void case_problem::with_rounding_errors(
+    device& device, const std::function<void(case_array&, const rounding_errors&)>& use) {
+  const auto recorded = solved_for(row().pattern, 0);  // Our own may hold excused values by now.
+  const auto as_is = as_computed(device, 0, "");
+  std::vector<rounding_errors> errors;
+  errors.reserve(arrays_.size());
+  for (const auto& [array, wanted, given] :
+       std::views::zip(arrays_, recorded->arrays_, as_is->arrays_)) {
+    // Elements in any order move for other reasons.
+    const std::size_t bytes = array.data().is_in_any_order ? 0 : array.all_expected().size();
+    errors.emplace_back(*array.data().type, array.tolerance, wanted.all_expected().first(bytes),
+                        given.all_expected());
   }
-  allow_other_rounding();
-  fit_tolerances_to_rounding(trusted);
+  const auto after_run = [&](double nudged_by, const std::string& prelude, const auto& note) {
+    const auto run = as_computed(device, nudged_by, prelude);
+    for (const auto& [own, array] : std::views::zip(errors, run->arrays_))
+      note(own, array.all_expected());
+  };
+  // A result can stay put by chance in one run. Another compiler changes many roundings inside the
+  // kernel, so the inputs move by several units.
+  for (const double units : {16, 17, 18, 19}) {
+    after_run(units, "", [](rounding_errors& own, auto output) { own.allow_for(output, 2); });
+  }
+  after_run(0, pragma_against_fusing,
+            [](rounding_errors& own, auto output) { own.allow_for(output, 8); });
+  const auto mentions_native = [](const program_source::unit& unit) {
+    return (all_text_of(unit) + unit.options).contains("native_");
+  };
+  if (std::ranges::any_of(run_of(described_, row()).launches[0].program.units, mentions_native)) {
+    after_run(0, macros_for_precise_functions(),
+              [](rounding_errors& own, auto output) { own.allow_for_native_functions(output); });
+  }
+  for (const auto& [array, own] : std::views::zip(arrays_, errors)) use(array, own);
 }
 
-bool case_problem::fit_tolerances_to_rounding(device& device) {
-  // Without such functions, that run needs no build of its own.
-  const bool may_use_native = std::ranges::any_of(
-      run_of(described_, row()).launches[0].program.units,
-      [](const auto& unit) { return (all_text_of(unit) + unit.options).contains("native_"); });
-  const std::array runs{
-      as_computed(device, 0, ""), as_computed(device, 1, ""),
-      as_computed(device, 0, pragma_against_fusing),
-      as_computed(device, 0, may_use_native ? macros_for_precise_functions() : "")};
-  bool has_widened = false;
-  for (const auto& [array, as_is, nudged, unfused, precise] : std::views::zip(
-           arrays_, runs[0]->arrays_, runs[1]->arrays_, runs[2]->arrays_, runs[3]->arrays_)) {
-    if (array.data().is_in_any_order) continue;  // Its elements move for other reasons.
-    const tolerance fitted =
-        tolerance_for_rounding(*array.data().type, array.tolerance, array.all_expected(),
-                               {as_is.all_expected(), nudged.all_expected(), unfused.all_expected(),
-                                precise.all_expected()});
-    has_widened |= std::exchange(array.tolerance, fitted) != fitted;
+// The tolerance stays narrow. What rounding explains becomes the expected value instead, to which
+// all later calls are held.
+void case_problem::excuse_rounding() {
+  with_rounding_errors(*row().device, [](case_array& array, const rounding_errors& errors) {
+    if (errors.by_lane().empty()) return;
+    std::vector<std::byte> got(array.all_expected().size());
+    array.download(got);
+    errors.excuse(got, array.all_expected());
+  });
+}
+
+std::vector<std::vector<double>> case_problem::expect_what_holds_on_any_device() {
+  std::vector<std::vector<double>> by_array;
+  if (!described_.recording) return std::vector<std::vector<double>>(arrays_.size());
+  device& trusted = device_for_reference(reference_device_, *row().device);
+  allow_other_rounding();
+  with_rounding_errors(trusted, [&](case_array& /*array*/, const rounding_errors& errors) {
+    by_array.push_back(errors.by_lane());
+  });
+  if (reference_device_.empty()) return by_array;
+  const std::unique_ptr<case_problem> right = as_computed(trusted, 0, "");
+  for (const auto& [own, other] : std::views::zip(arrays_, right->arrays_)) {
+    std::ranges::copy(other.all_expected(), own.all_expected().begin());
   }
-  return has_widened;
+  return by_array;
 }
 
 void case_problem::fit_tolerances_to_pattern() {

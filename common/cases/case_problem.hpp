@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cases/case_array.hpp"
+#include "cases/rounding.hpp"
 #include "clgauge/detail/registry.hpp"
 
 namespace clgauge::cases {
@@ -22,7 +23,8 @@ class case_problem final : public problem {
 
   /// For a recording that leaves clgauge: sets the tolerances that it would get on another device.
   /// If there is a reference device, the expected outputs become what the kernel gives there.
-  void expect_what_holds_on_any_device();
+  /// Returns each array's `rounding_errors::by_lane`.
+  std::vector<std::vector<double>> expect_what_holds_on_any_device();
 
   std::size_t size() const override;
   double bytes() const override;
@@ -43,7 +45,11 @@ class case_problem final : public problem {
   void set_tolerances();
   bool may_round_differently() const;
   void fit_tolerances_to_pattern();
-  bool fit_tolerances_to_rounding(device& device);
+  void excuse_rounding();
+
+  /// Runs the row's kernels several times there, and calls `use` for each array.
+  void with_rounding_errors(device& device,
+                            const std::function<void(case_array&, const rounding_errors&)>& use);
 
   /// The same problem on other data, without a check of its own.
   std::unique_ptr<case_problem> solved_for(const std::string& pattern, double nudged_by) const;

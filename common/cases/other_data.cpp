@@ -49,6 +49,27 @@ T with_sign(T value, bool is_negative) {
   }
 }
 
+/// Over the lanes that a tolerance applies to.
+struct lane_summary {
+  double largest = 0;  ///< Of the finite magnitudes.
+  std::size_t not_finite = 0;
+};
+
+template <class Measure>
+lane_summary summarise(const element_type& type, std::size_t bytes, Measure measure) {
+  lane_summary summary;
+  for (std::size_t at = 0; at < bytes; at += type.size) {
+    type.all_lanes([&](const element_type& lane, std::size_t offset) {
+      if (lane.is_floating != type.is_floating) return true;
+      const double magnitude = measure(lane, at + offset);
+      std::isfinite(magnitude) ? void(summary.largest = std::max(summary.largest, magnitude))
+                               : void(++summary.not_finite);
+      return true;
+    });
+  }
+  return summary;
+}
+
 }  // namespace
 
 std::vector<std::string> patterns_of(const description& described) {
@@ -89,7 +110,9 @@ void nudge(const element_type& type, const data_source& data, double units,
                         : run.scalar->size == sizeof(float) ? 0x1p-23 * units
                                                             : 0x1p-52 * units;
     change_lanes(type, run, elements, [&]<class T>(T value, std::size_t at) {
-      return static_cast<T>(+value * (data.bits(~at) % 2 == 0 ? 1 + step : 1 - step));
+      return static_cast<T>(+value * (data.bits(~at + (static_cast<uint64_t>(units) << 48)) % 2 == 0
+                                          ? 1 + step
+                                          : 1 - step));
     });
   }
 }

@@ -3,8 +3,6 @@
 // Random data between -1 and 1 hide a missing clamp, or a maximum that starts from 0. So where a
 // case states no `range`, its tests also try data that are wide, all negative and all positive.
 
-#include <algorithm>
-#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,30 +20,9 @@ void apply_pattern(const data_description& entry, const data_source& data,
                    std::span<std::byte> elements);
 
 /// Moves each real lane up or down by about so many `units` in its last place. A half has so few
-/// digits that it moves by one.
+/// digits that it moves by one. The directions depend on `units` too.
 void nudge(const element_type& type, const data_source& data, double units,
            std::span<std::byte> elements);
-
-/// Over the lanes that a tolerance applies to.
-struct lane_summary {
-  double largest = 0;  ///< Of the finite magnitudes.
-  std::size_t not_finite = 0;
-};
-
-template <class Measure>
-lane_summary summarise(const element_type& type, std::size_t bytes, Measure measure) {
-  lane_summary summary;
-  for (std::size_t at = 0; at < bytes; at += type.size) {
-    type.all_lanes([&](const element_type& lane, std::size_t offset) {
-      if (lane.is_floating != type.is_floating) return true;
-      const double magnitude = measure(lane, at + offset);
-      std::isfinite(magnitude) ? void(summary.largest = std::max(summary.largest, magnitude))
-                               : void(++summary.not_finite);
-      return true;
-    });
-  }
-  return summary;
-}
 
 /// What a reference gives for one output.
 struct reference_outputs {

@@ -5,51 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cases/other_data.hpp"
-
 namespace clgauge::cases {
-namespace {
-
-double largest_of(const element_type& type, std::span<const std::byte> values) {
-  const auto magnitude = [&](const element_type& lane, std::size_t at) {
-    return std::abs(lane.widen(&values[at]));
-  };
-  return summarise(type, values.size(), magnitude).largest;
-}
-
-double absolute_for_rounding(const element_type& type, double relative,
-                             std::span<const std::byte> expected, const rounded_outputs& runs) {
-  // Another compiler changes many roundings inside the kernel, and these runs change only a few.
-  constexpr double margin = 8;
-  // Of the largest result. With floats, that is a quarter of an error of 0.1%.
-  const double most_rounding = type.needs_fp64 ? 0x1p-32 : 0x1p-12;
-  // A large value that moves only in its own last places must not widen the bound for small ones.
-  const auto beyond_relative_part = [&](const element_type& lane, std::size_t at) {
-    const double moved = std::max(lane.distance(&runs.as_is[at], &runs.on_nudged_inputs[at]),
-                                  lane.distance(&runs.as_is[at], &runs.without_fusing[at]));
-    return margin * moved - relative * std::abs(lane.widen(&expected[at]));
-  };
-  const double most = most_rounding * largest_of(type, expected);
-  const double needed = summarise(type, expected.size(), beyond_relative_part).largest;
-  return needed > margin * most ? 0 : std::min(needed, most);
-}
-
-double error_of_native_functions(const element_type& type, const tolerance& for_rounding,
-                                 std::span<const std::byte> expected, const rounded_outputs& runs) {
-  const std::span<const std::byte> precise = runs.with_precise_functions;
-  for (std::size_t at = 0; at < expected.size(); at += type.size) {
-    if (!for_rounding.accepts(type, &precise[at], &expected[at])) return 0;
-  }
-  const auto difference = [&](const element_type& lane, std::size_t at) {
-    return lane.distance(&runs.as_is[at], &precise[at]);
-  };
-  // Of the largest result. More than that is a broken function, and not a rough one.
-  constexpr double most = 0x1p-6;
-  const double error = summarise(type, expected.size(), difference).largest;
-  return error > most * largest_of(type, expected) ? 0 : error;
-}
-
-}  // namespace
 
 std::string macros_for_precise_functions() {
   std::string text =
@@ -62,13 +18,66 @@ std::string macros_for_precise_functions() {
   return text;
 }
 
-tolerance tolerance_for_rounding(const element_type& type, const tolerance& stated,
-                                 std::span<const std::byte> expected, const rounded_outputs& runs) {
-  tolerance fitted = stated;
-  fitted.absolute =
-      std::max(stated.absolute, absolute_for_rounding(type, stated.relative, expected, runs));
-  fitted.absolute += error_of_native_functions(type, fitted, expected, runs);
-  return fitted;
+/// Calls `visit(lane's type, its offset, its index in errors_)`. It leaves out the integers beside
+/// a struct's reals, which no tolerance applies to.
+template <class Visit>
+void rounding_errors::for_each_lane(Visit visit) const {
+  std::size_t index = 0;
+  for (std::size_t at = 0; index < errors_.size(); at += type_.size) {
+    type_.all_lanes([&](const element_type& lane, std::size_t offset) {
+      if (lane.is_floating == type_.is_floating) visit(lane, at + offset, index);
+      ++index;
+      return true;
+    });
+  }
+}
+
+rounding_errors::rounding_errors(const element_type& type, const tolerance& stated, bytes recorded,
+                                 bytes as_is)
+    : type_(type), stated_(stated), recorded_(recorded), as_is_(as_is) {
+  // Narrower integers are indices or packed pixels, and no sums in fixed point.
+  if (!type.is_floating && (type.is_struct() || type.scalar().size < 8)) return;
+  std::size_t lanes = 0;
+  type.all_lanes([&](const element_type& /*lane*/, std::size_t /*offset*/) { return ++lanes > 0; });
+  errors_.resize(recorded.size() / type.size * lanes);
+  for_each_lane([&](const element_type& lane, std::size_t at, std::size_t /*index*/) {
+    const double magnitude = std::abs(lane.widen(&recorded[at]));
+    if (std::isfinite(magnitude)) largest_ = std::max(largest_, magnitude);
+  });
+}
+
+void rounding_errors::allow_for(bytes other_run, double margin) {
+  // A kernel or a driver that gives garbage must not excuse itself. With floats, this is a quarter
+  // of an error of 0.1% in the largest result.
+  const double most = (type_.needs_fp64 ? 0x1p-32 : 0x1p-12) * largest_;
+  for_each_lane([&](const element_type& lane, std::size_t at, std::size_t index) {
+    const double moved = margin * lane.distance(&as_is_[at], &other_run[at]);
+    if (std::isfinite(moved)) errors_[index] = std::max(errors_[index], std::min(moved, most));
+  });
+}
+
+void rounding_errors::allow_for_native_functions(bytes with_precise_functions) {
+  const double most = 0x1p-6 * largest_;  // More than that is a broken function, not a rough one.
+  for_each_lane([&](const element_type& lane, std::size_t at, std::size_t index) {
+    const double error = lane.distance(&as_is_[at], &with_precise_functions[at]);
+    if (error <= most && explains(lane, at, index, with_precise_functions)) errors_[index] += error;
+  });
+}
+
+bool rounding_errors::explains(const element_type& lane, std::size_t at, std::size_t index,
+                               bytes got) const {
+  const double error = lane.distance(&got[at], &recorded_[at]);
+  return std::isfinite(error) &&
+         error <= errors_[index] + stated_.around(std::abs(lane.widen(&recorded_[at])));
+}
+
+void rounding_errors::excuse(bytes got, std::span<std::byte> expected) const {
+  std::ranges::copy(recorded_, expected.begin());
+  for_each_lane([&](const element_type& lane, std::size_t at, std::size_t index) {
+    if (!stated_.accepts(lane, &got[at], &recorded_[at]) && explains(lane, at, index, got)) {
+      std::copy_n(&got[at], lane.size, &expected[at]);
+    }
+  });
 }
 
 }  // namespace clgauge::cases

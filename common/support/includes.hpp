@@ -21,6 +21,13 @@ inline constexpr std::size_t max_source_bytes = 16 << 20;
 /// What a recording calls a program's text, unless it knows the file that this came from.
 inline constexpr std::string_view unnamed_source = "kernel.cl";
 
+/// That name gets underscores before it where a header has it too.
+inline bool is_unnamed_source(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.ends_with(unnamed_source) &&
+         name.find_first_not_of('_') == name.size() - unnamed_source.size();
+}
+
 struct source_file {
   std::filesystem::path path;
   std::string text;

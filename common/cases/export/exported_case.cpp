@@ -65,7 +65,8 @@ class folder_writer {
         folder_(std::move(folder)),
         parameters_(parameters_of(problem.described(), problem.row())) {}
 
-  void write() && {
+  /// `rounding` has the further error that each lane of each array may have.
+  void write(const std::vector<std::vector<double>>& rounding) && {
     const row& row = problem_.row();
     const std::vector<launch_description>& launches = run_of(problem_.described(), row).launches;
     const std::vector<kernel> kernels = prepare_kernels(problem_.described(), launches, parameters_,
@@ -76,7 +77,7 @@ class folder_writer {
     }
     std::vector<std::string> array_lines;
     for (const case_array& array : problem_.arrays()) {
-      array_lines.push_back(add_array(array, array_lines.size()));
+      array_lines.push_back(add_array(array, array_lines.size(), rounding[array_lines.size()]));
     }
     add_table("array arrays", array_lines);
     add_table("launch launches", launch_lines);
@@ -100,19 +101,21 @@ class folder_writer {
                            fmt::join(lines, "},\n    {"));
   }
 
-  std::string add_array(const case_array& array, std::size_t index) {
+  std::string add_array(const case_array& array, std::size_t index,
+                        std::span<const double> rounding) {
     const data_description& data = array.data();
     const element_type& type = *data.type;
     const tolerance bounds = data.is_checked() ? array.tolerance : tolerance();
     std::vector<std::string> fields;
     for (const field& run : fields_of(type)) {
       const element_type& lane = *run.scalar;
-      fields.push_back(fmt::format("'{}', {}, {}, {}, {:d}",
-                                   lane.is_floating                    ? 'f'
-                                   : lane.opencl_name.starts_with('u') ? 'u'
-                                                                       : 'i',
-                                   run.offset, lane.size, run.count,
-                                   bounds.is_exact() || lane.is_floating != type.is_floating));
+      fields.push_back(fmt::format(
+          "'{}', {}, {}, {}, {:d}",
+          lane.is_floating                    ? 'f'
+          : lane.opencl_name.starts_with('u') ? 'u'
+                                              : 'i',
+          run.offset, lane.size, run.count,
+          (bounds.is_exact() && rounding.empty()) || lane.is_floating != type.is_floating));
     }
     add_table(fmt::format("field fields_{}", index), fields);
 
@@ -126,13 +129,16 @@ class folder_writer {
         data.is_checked() ? save(stem + "-expected.bin", as_text(array.all_expected()))
         : data.role == data_role::input ? initial_file
                                         : "NULL";
+    const std::string rounding_file =
+        rounding.empty() ? "NULL" : save(stem + "-rounding.bin", as_text(std::as_bytes(rounding)));
     const image_layout format = data.image.value_or(image_layout());
     std::vector<std::size_t> extents(array.extents().rbegin(), array.extents().rend());
     if (!data.image) extents.clear();
-    return fmt::format("{}, {}, {}, {}, {}, fields_{}, {}, {}, {}, {:d}, {}, {{{:#x}, {:#x}}}",
-                       c_string(data.name), initial_file, expected_file, array.size(), type.size,
-                       index, fields.size(), bounds.absolute, bounds.relative, data.is_in_any_order,
-                       three_sizes(extents), format.channel_order, format.channel_type);
+    return fmt::format("{}, {}, {}, {}, {}, {}, fields_{}, {}, {}, {}, {:d}, {}, {{{:#x}, {:#x}}}",
+                       c_string(data.name), initial_file, expected_file, rounding_file,
+                       array.size(), type.size, index, fields.size(), bounds.absolute,
+                       bounds.relative, data.is_in_any_order, three_sizes(extents),
+                       format.channel_order, format.channel_type);
   }
 
   static std::string argument_line(const argument_description& written,
@@ -192,8 +198,8 @@ void export_case(const row& row, const std::filesystem::path& folder) {
   problem.generate_inputs();
   problem.compute_reference();
   problem.place(*row.device, {});
-  problem.expect_what_holds_on_any_device();
-  folder_writer(problem, folder).write();
+  const auto rounding = problem.expect_what_holds_on_any_device();
+  folder_writer(problem, folder).write(rounding);
 }
 
 }  // namespace clgauge::cases

@@ -23,6 +23,7 @@ struct array {
   const char* name;
   const char* initial_file;
   const char* expected_file; /* Null if it is not checked. */
+  const char* rounding_file; /* Null, or a double for each lane, which adds to its tolerance. */
   size_t elements, element_size;
   const struct field* fields;
   size_t field_count;
@@ -257,7 +258,7 @@ static double value_at(const struct field* field, const char* lane) {
 static double magnitude(double value) { return value < 0 ? -value : value; }
 
 static int is_right(const struct array* array, const struct field* field, const char* got,
-                    const char* expected) {
+                    const char* expected, double rounding) {
   const double own = value_at(field, got), wanted = value_at(field, expected);
   if (memcmp(got, expected, field->size) == 0) return 1;
   if (field->is_exact) return 0;
@@ -266,7 +267,8 @@ static int is_right(const struct array* array, const struct field* field, const 
   const cl_ulong up = bits_at(field, got) - bits_at(field, expected), down = 0 - up;
   const int is_near_integer = field->kind != 'f' && magnitude(own - wanted) < 0x1p52;
   const double error = is_near_integer ? (double)(up < down ? up : down) : magnitude(own - wanted);
-  return error <= CL_DBL_MAX && error <= array->absolute + array->relative * magnitude(wanted);
+  return error <= CL_DBL_MAX &&
+         error <= rounding + array->absolute + array->relative * magnitude(wanted);
 }
 
 static const struct array* being_sorted;
@@ -293,6 +295,12 @@ static size_t count_wrong_values(size_t index) {
   if (array->expected_file == NULL) return 0;
   char* expected = read_file(array->expected_file, bytes_of(array));
   char* got = allocate(bytes_of(array));
+  size_t lanes = 0;
+  for (size_t at = 0; at < array->field_count; ++at) lanes += array->fields[at].count;
+  double* rounding = NULL;
+  if (array->rounding_file != NULL) {
+    rounding = (double*)read_file(array->rounding_file, array->elements * lanes * sizeof(double));
+  }
   transfer(index, got, 0);
   if (array->is_in_any_order) {
     qsort(got, array->elements, array->element_size, compare_elements);
@@ -304,7 +312,8 @@ static size_t count_wrong_values(size_t index) {
          ++field) {
       for (size_t own = 0; own < field->count; ++own, ++lane) {
         const size_t at = element * array->element_size + field->offset + own * field->size;
-        if (is_right(array, field, got + at, expected + at) || ++wrong > 5) continue;
+        const double further = rounding == NULL ? 0 : rounding[element * lanes + lane];
+        if (is_right(array, field, got + at, expected + at, further) || ++wrong > 5) continue;
         const int digits = field->kind == 'f' && field->size < 8 ? 9 : 20;
         printf("%s[%zu], lane %zu%s: got %.*g, expected %.*g\n", array->name, element, lane,
                array->is_in_any_order ? ", once sorted" : "", digits, value_at(field, got + at),
@@ -315,6 +324,7 @@ static size_t count_wrong_values(size_t index) {
   if (wrong > 0) printf("MISMATCH: %s has %zu wrong values\n", array->name, wrong);
   free(expected);
   free(got);
+  free(rounding);
   return wrong;
 }
 

@@ -189,13 +189,21 @@ void expect_use_of(const entry& tuned, const scope& names, const description& re
 
 /// Points `sources` at what `kernel_dir` has for a recorded case, and returns the table that names
 /// the program there.
-entry find_recorded_program(const entry& root, const std::filesystem::path& path,
-                            const std::filesystem::path& kernel_dir, source_finder& sources) {
+entry find_recorded_program(const entry& root, const std::filesystem::path& kernel_dir,
+                            source_finder& sources, description& read) {
+  const std::filesystem::path& path = read.path;
   std::error_code ignored;
   if (std::filesystem::is_regular_file(kernel_dir / path.filename(), ignored)) {
     entry newer = read_toml(kernel_dir / path.filename());
     const entry* reference = newer.find("reference");
     if (reference != nullptr && reference->find("recording") != nullptr) return newer;
+  }
+  if (std::filesystem::exists(kernel_dir / "profile.json", ignored) &&
+      std::filesystem::exists(kernel_dir / "trace.json", ignored)) {
+    read.why_left_out =
+        fmt::format("the recording {} has no such case", shell_quote(kernel_dir.string()));
+    sources = source_finder(path.parent_path());
+    return root;
   }
   const auto is_there = [&](const entry& source) {
     return std::filesystem::exists(kernel_dir / source.as_text(), ignored);
@@ -269,7 +277,7 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   expect_one_reference(read);
   const bool has_other_sources = read.recording && !kernel_dir.empty();
   const entry program =
-      has_other_sources ? find_recorded_program(root, path, kernel_dir, sources) : root;
+      has_other_sources ? find_recorded_program(root, kernel_dir, sources, read) : root;
   const entry& runs = root.at("run");
   if (runs.what != entry::kind::table || runs.items.empty() ||
       runs.items[0].what == entry::kind::text) {
@@ -287,7 +295,7 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   }
   for (const entry& each : root.list_at("allow")) read.allowances.push_back(allowance_from(each));
   for (const entry& declaration : root.table_at("tune")) expect_use_of(declaration, names, read);
-  if (sources.has_missed_checkout()) {
+  if (sources.has_missed_checkout(read.runs[0].launches[0].kernel)) {
     read.why_left_out =
         fmt::format("no file in {} is like its source", shell_quote(kernel_dir.string()));
   }

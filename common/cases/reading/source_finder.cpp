@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "engine/kernels/source_units.hpp"
@@ -15,9 +15,6 @@ namespace clgauge::cases {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Two files that share this part of their lines are taken for versions of one.
-constexpr double related_share = 0.5;
 
 struct checkout_listing {
   std::map<fs::path, std::vector<fs::path>> by_name;
@@ -58,64 +55,59 @@ checkout_listing& listing_of(const fs::path& checkout) {
 }
 
 /// Without comments and spaces, which a program's build may strip as it embeds a kernel.
-std::set<std::string> distinct_lines(const std::string& text) {
-  std::set<std::string> lines;
-  for (std::string& line : logical_lines(text)) {
+std::vector<std::string> bare_lines(const std::string& text) {
+  std::vector<std::string> lines = logical_lines(text);
+  for (std::string& line : lines) {
     std::erase_if(line, [](unsigned char each) { return std::isspace(each) != 0; });
-    lines.insert(std::move(line));
   }
+  std::erase(lines, "");
   return lines;
 }
 
 const std::set<std::string>& distinct_lines_in(const fs::path& file) {
   static std::map<fs::path, std::set<std::string>> known;
-  if (!known.contains(file)) known[file] = distinct_lines(read_source(file));
+  if (!known.contains(file)) known[file].insert_range(bare_lines(read_source(file)));
   return known[file];
 }
 
-double shared_part(const std::set<std::string>& one, const std::set<std::string>& other) {
-  const auto shared = std::ranges::count_if(one, [&](auto& line) { return other.contains(line); });
-  return static_cast<double>(shared) /
-         static_cast<double>(std::max({one.size(), other.size(), 1UZ}));
+/// Those of `files` that share at least half of their lines with `text`.
+std::vector<fs::path> related_files(std::vector<fs::path> files, const std::string& text) {
+  const std::set<std::string> own(std::from_range, bare_lines(text));
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::set<std::string>& other = distinct_lines_in(file);
+    const auto shared =
+        std::ranges::count_if(own, [&](auto& line) { return other.contains(line); });
+    return 2 * shared < std::max(std::ssize(own), std::ssize(other));
+  });
+  return files;
 }
 
 }  // namespace
 
-std::optional<source_file> source_finder::counterpart(const source_file& copy,
-                                                      const std::vector<fs::path>& candidates,
-                                                      double least_share) {
-  const std::set<std::string> own = distinct_lines(copy.text);
-  std::vector<fs::path> close;
-  for (const fs::path& each : candidates) {
-    if (shared_part(own, distinct_lines_in(each)) >= least_share) close.push_back(each);
-  }
-  const auto is_related = [&](const fs::path& each) {
-    return shared_part(own, distinct_lines_in(each)) >= related_share;
-  };
-  if (close.size() > 1 && std::ranges::any_of(close, is_related))
-    std::erase_if(close, std::not_fn(is_related));
-  if (close.empty()) return std::nullopt;
+source_file source_finder::replace(const source_file& copy, std::vector<fs::path> candidates) {
+  (candidates.empty() ? kept_ : replaced_) += copy.text;
+  if (candidates.empty()) return copy;
+  std::ranges::sort(candidates);
+  source_file first{candidates[0], read_source(candidates[0])};
   // No guess is made, since the closest could be a stale copy beside the file that was edited.
-  std::ranges::sort(close);
-  for (const fs::path& other : close) {
-    if (distinct_lines_in(other) == distinct_lines_in(close[0])) continue;
+  for (const fs::path& other : candidates | std::views::drop(1)) {
+    if (bare_lines(read_source(other)) == bare_lines(first.text)) continue;
     throw usage_error(fmt::format(
         "both {} and {} could stand for {}; give --kernel_dir a folder that holds only one of them",
-        shell_quote(close[0].string()), shell_quote(other.string()),
+        shell_quote(first.path.string()), shell_quote(other.string()),
         shell_quote(copy.path.string())));
   }
-  has_used_checkout_ = true;
-  return read_if_present(close[0]);
+  return first;
 }
 
 source_file source_finder::source(const std::string& written) {
-  const source_file copy{written, read_source(folder_ / written)};
+  source_file copy{written, read_source(folder_ / written)};
   if (checkout_.empty()) return copy;
+  sources_.push_back(fs::canonical(folder_ / written));
   checkout_listing& listing = listing_of(checkout_);
-  const bool has_name = !copy.path.filename().string().ends_with(unnamed_source);
   const std::vector<fs::path>& namesakes = listing.by_name[copy.path.filename()];
-  if (has_name && !namesakes.empty()) return counterpart(copy, namesakes, 0).value_or(copy);
-  return counterpart(copy, listing.kernel_files, related_share).value_or(copy);
+  const bool goes_by_name = !is_unnamed_source(copy.path) && !namesakes.empty();
+  return replace(copy, goes_by_name ? namesakes : related_files(listing.kernel_files, copy.text));
 }
 
 std::optional<source_file> source_finder::header(const fs::path& path) {
@@ -123,8 +115,17 @@ std::optional<source_file> source_finder::header(const fs::path& path) {
   if (!found || checkout_.empty()) return found;
   const bool is_copy =
       found->path.string().starts_with((fs::canonical(folder_ / ".") / "").string());
-  if (!is_copy || found->path.string().ends_with(unnamed_source)) return found;
-  return counterpart(*found, listing_of(checkout_).by_name[path.filename()], 0).value_or(*found);
+  if (!is_copy || std::ranges::contains(sources_, found->path)) return found;
+  // A large checkout has many a header of the same name, such as common.h.
+  const std::vector<fs::path>& namesakes = listing_of(checkout_).by_name[path.filename()];
+  const std::vector<fs::path> related = related_files(namesakes, found->text);
+  return replace(*found, related.empty() ? namesakes : related);
+}
+
+bool source_finder::has_missed_checkout(const std::string& kernel) const {
+  // A macro may make the kernel's name, which then stands in no file.
+  return !checkout_.empty() && !replaced_.contains(kernel) &&
+         (replaced_.empty() || kept_.contains(kernel));
 }
 
 std::vector<fs::path> source_finder::further_folders() const {

@@ -29,19 +29,20 @@ class source_finder {
   /// Where to look last for a header.
   std::vector<std::filesystem::path> further_folders() const;
 
-  /// Whether there is a checkout, and no file so far has come from it.
-  bool has_missed_checkout() const { return !checkout_.empty() && !has_used_checkout_; }
+  /// Whether there is a checkout, and the file that has this kernel has not come from it.
+  bool has_missed_checkout(const std::string& kernel) const;
 
  private:
-  /// Of `candidates`, the one that shares `least_share` of its lines with `copy`. Of several, it
-  /// is the only one that shares most of them.
-  std::optional<source_file> counterpart(const source_file& copy,
-                                         const std::vector<std::filesystem::path>& candidates,
-                                         double least_share);
+  /// The one version of `copy` among `candidates`, or `copy` itself if there is none.
+  source_file replace(const source_file& copy, std::vector<std::filesystem::path> candidates);
 
   std::filesystem::path folder_;
   std::filesystem::path checkout_;
-  bool has_used_checkout_ = false;
+  std::vector<std::filesystem::path> sources_;  ///< The canonical paths of their copies.
+
+  // The texts of the copies, joined.
+  std::string replaced_;
+  std::string kept_;
 };
 
 }  // namespace clgauge::cases

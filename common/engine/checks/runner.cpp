@@ -150,6 +150,8 @@ double runner::check_fresh_call() {
 
 double runner::check_first_call() try { return check_fresh_call(); } catch (const wrong_result&) {
   if (!problem_->fit_tolerances_to_data()) throw;
+  // A fault that comes only now and then must not get a second chance.
+  problem_->check_outputs();
   return check_fresh_call();
 }
 

@@ -138,9 +138,12 @@ CLG_INLINE void clg_note_in_pair(clg_words state, clg_words pair, ulong own, uin
   }
   if (!clg_concurrent(state, own, first, item_bits)) return;
   // One of another sub-group or work-group is worth more than a second one of the same.
-  const ulong second = pair[1];
-  if (clz(first ^ own) < clz(first ^ second) || !clg_concurrent(state, own, second, item_bits)) {
-    pair[1] = own;
+  // Many may try at once, and a plain store could replace a better one that has just come.
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    const ulong second = pair[1];
+    const bool is_better =
+        clz(first ^ own) < clz(first ^ second) || !clg_concurrent(state, own, second, item_bits);
+    if (!is_better || clg_replace(pair + 1, second, own) == second) return;
   }
 }
 

@@ -373,7 +373,7 @@ std::string case_draft::choose_source_folder(std::map<std::string, std::string>&
   std::vector<std::string> files;
   for (const compiled_unit& unit : snapshot_.units) files.push_back(json_text(unit.files));
   const fs::path source = snapshot_.units.at(0).source;
-  std::string name = source.string().ends_with(unnamed_source) ? name_ : source.stem().string();
+  std::string name = is_unnamed_source(source) ? name_ : source.stem().string();
   const auto is_same_folder = [&](const std::string& other) {
     return lower_case(other) == lower_case(name);
   };

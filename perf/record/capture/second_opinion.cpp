@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "record/capture/launch_choice.hpp"
 #include "support/errors.hpp"
 
 namespace clgauge::record {
@@ -23,12 +24,20 @@ second_opinion ask_other_device(const kernel_profile& kernel, const std::filesys
   // Without a replay on its own device, its outputs may lack their types and tolerances.
   if (!kernel.saved->unconfirmed.empty()) return {not_compared, kernel.saved->unconfirmed};
   worker::supervisor suite = suite_for(folder / kernel.saved->file, choice, timeout_seconds);
+  const device_identity& recorded = launch_for_case(kernel).target;
+  const json& context = suite.hello().context;
+  if (context.at("device") == recorded.name && context.at("driver") == recorded.driver) {
+    return {not_compared, "it was recorded on that very device and driver"};
+  }
   const model::row_description& row = suite.hello().rows.front();
   try {
     suite.open(row);
     return {agrees};
   } catch (const model::row_error& error) {
     if (error.status != model::status::wrong) throw;
+    // A marked case fails even where its results match.
+    const std::string& mark = kernel.saved->fault;
+    if (!mark.empty() && std::string_view(error.what()).contains(mark)) throw;
     // On this device, since the other's compiler is under suspicion.
     return {differs, is_mismatch(error) ? error.what() : one_line(error.what()),
             suite.sanitize({{"description", row}, {"checks_outputs", false}})};

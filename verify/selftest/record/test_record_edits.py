@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,16 @@ def test_another_order_of_a_sum_passes_and_a_small_error_fails(element, dtype, s
     assert "y is wrong" in error_with("  y", "  sum += as_uint(x[1]) % 16 + 1; y")
 
 
+def test_an_exported_recording_excuses_the_same_rounding():
+    record_k(TONE.replace("TYPE", "float").replace("SCALED", ""), LAUNCH_TONE.format("f4"))
+    assert run("perf_suite", f"--case={FOLDER}", "--export_case=report").status == 0
+    subprocess.run(["/usr/bin/cc", "main.c", "-lOpenCL"], cwd="report", check=True)
+    edit(Path("report/kernel-0.cl"), r"i = 0; i < 256; \+\+i", "i = 255; i >= 0; --i")
+    assert subprocess.run(["./a.out"], cwd="report", check=False).returncode == 0
+    edit(Path("report/kernel-0.cl"), r"y\[bin\] =", "y[bin] = 0.01f +")
+    assert subprocess.run(["./a.out"], cwd="report", check=False).returncode == 1
+
+
 def test_a_huge_result_does_not_excuse_errors_in_small_ones():
     source = """kernel void k(global const float* x, global float* y) {
       const int i = get_global_id(0);
@@ -53,6 +64,26 @@ def test_a_huge_result_does_not_excuse_errors_in_small_ones():
     }"""
     record_k(source, "launch(k, 64, noise(64), zeros(64))")
     assert "y is wrong" in error_with(": 3", ": 3.003f")
+
+
+def test_garbage_in_an_unused_channel_does_not_excuse_errors_in_the_others():
+    source = """kernel void k(global const float4* x, global float4* y) {
+      const int i = get_global_id(0);
+      y[i] = x[i] * 3;
+      y[i].w = 1e30f * (i > 0 ? x[i].w : x[i].w - rint(x[i].w * 1e5f) * 1e-5f);
+    }"""
+    record_k(source, "launch(k, 64, noise(256), zeros(256))")
+    assert "y is wrong" in error_with(r"\* 3", "* 4")
+
+
+def test_a_rounding_step_in_one_channel_does_not_excuse_errors_in_packed_pixels():
+    source = """kernel void k(global const float* x, global uint* y) {
+      const uint level = fabs(x[get_global_id(0)]) * 255;
+      y[get_global_id(0)] = 0xFF000000 | level << 16 | level;
+    }"""
+    script = "x = buffer((numpy.arange(256) / 255).astype('f4')); launch(k, 256, x, zeros(256))"
+    record_k(source, script)
+    assert "y is wrong" in error_with(r"16 \| level", "16")
 
 
 def test_a_rough_native_function_is_excused_only_if_the_precise_one_is_right():
@@ -122,9 +153,16 @@ def test_one_flag_points_a_recording_at_a_checkout(tree):
 def test_two_versions_of_a_file_in_a_checkout_are_refused(tree):
     shutil.copytree(tree, "the checkout/build")
     assert failures_with("the checkout") == set()
-    edit(tree / "filters.cl", r"0\.25f", "0.5f")
+    # The same lines, in another order.
+    edit(tree / "filters.cl", r"(?s)(  y\[[^\n]*GAIN[^\n]*\n)(.*)(  y.*0.25f;\n)", r"\3\2\1")
     result = run("verify_suite", f"--case={FOLDER}", "--kernel_dir=the checkout")
     assert result.status == 2 and "build/filters.cl" in result.stderr, result.output
+
+
+def test_a_found_header_does_not_stand_for_a_source_that_is_not_found(tree):
+    (tree / "filters.cl").unlink()
+    result = run("verify_suite", f"--case={FOLDER}/lift.toml", "--kernel_dir=the checkout")
+    assert result.status == 2 and "is like its source" in result.stdout, result.output
 
 
 def test_an_embedded_source_is_found_by_its_lines():
@@ -145,6 +183,9 @@ def test_a_new_recordings_kernels_run_on_the_old_ones_data(gain, failures):
     script = f"launch(build({source!r}, '-DGAIN={gain}').k, 32, noise(32))"
     record_python(script, flags=["-o", "newer"])
     assert failures_with("newer") == failures
+    Path("newer/k.toml").unlink()
+    result = run("verify_suite", f"--case={FOLDER}", "--kernel_dir=newer")
+    assert result.status == 2 and "has no such case" in result.stdout
 
 
 def test_the_kernels_that_differ_on_a_trusted_device_come_in_the_order_of_their_launch():
@@ -173,6 +214,12 @@ launch(p.strays, 1 << 16, noise(1 << 16), noise(1 << 16))"""
         re.DOTALL,
     ), result.stderr
     assert result.kernels["rounds"]["on_reference_device"]["verdict"] == "agrees"
+
+
+def test_a_device_is_not_compared_with_itself():
+    source = "kernel void k(global float* y) { *y = 1; }"
+    result = record_k(source, "launch(k, 1, zeros(1))", flags=["--reference_device=0"])
+    assert result.status == 2 and "that very device" in result.stderr
 
 
 def test_a_reference_device_is_looked_for_before_the_program_runs():
