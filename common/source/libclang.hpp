@@ -30,7 +30,9 @@ struct libclang {
   }
 
   CLGAUGE_LOAD(createIndex);
+  CLGAUGE_LOAD(disposeIndex);
   CLGAUGE_LOAD(parseTranslationUnit);
+  CLGAUGE_LOAD(disposeTranslationUnit);
   CLGAUGE_LOAD(getCString);
   CLGAUGE_LOAD(disposeString);
   CLGAUGE_LOAD(getNumDiagnostics);

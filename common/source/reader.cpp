@@ -90,7 +90,7 @@ json ask_reader(const request& wanted) {
       run_shell(".", fmt::format("/proc/{}/exe {} {} 2>&1", getpid(), reader_flag,
                                  shell_quote(folder.path().string())));
   if (!run.has_succeeded) {
-    throw unreadable("the process that reads the source failed: " + split(run.output, '\n').at(0));
+    throw unreadable("the process that reads the source failed: " + first_error(trim(run.output)));
   }
   json answer = read_message(folder.path() / "answer");
   if (answer.contains("error")) throw unreadable(answer["error"].get<std::string>());

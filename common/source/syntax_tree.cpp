@@ -110,14 +110,14 @@ class syntax_tree::parser {
         options | std::views::transform(&std::string::c_str) | std::ranges::to<std::vector>();
     words.insert(words.end(), {"-include", files[1].Filename, "-ferror-limit=0", "-Wno-everything",
                                "-Wuninitialized", "-Wconditional-uninitialized"});
-    unit_ = clang_.parseTranslationUnit(clang_.createIndex(0, 0), files[0].Filename, words.data(),
-                                        static_cast<int>(words.size()), files.data(), files.size(),
-                                        CXTranslationUnit_None);
+    unit_.reset(clang_.parseTranslationUnit(index_.get(), files[0].Filename, words.data(),
+                                            static_cast<int>(words.size()), files.data(),
+                                            files.size(), CXTranslationUnit_None));
     if (unit_ == nullptr) throw unreadable("libclang fails on it");
-    file_ = clang_.getFile(unit_, files[0].Filename);
+    file_ = clang_.getFile(unit_.get(), files[0].Filename);
     tree_.errors_.clear();
-    for (unsigned index = 0; index < clang_.getNumDiagnostics(unit_); ++index) {
-      CXDiagnostic found = clang_.getDiagnostic(unit_, index);
+    for (unsigned index = 0; index < clang_.getNumDiagnostics(unit_.get()); ++index) {
+      CXDiagnostic found = clang_.getDiagnostic(unit_.get(), index);
       const bool is_error = clang_.getDiagnosticSeverity(found) >= CXDiagnostic_Error;
       (is_error ? tree_.errors_ : tree_.unset_variables_)
           .push_back({offset_of(clang_.getDiagnosticLocation(found)),
@@ -127,7 +127,7 @@ class syntax_tree::parser {
 
   node root() {
     node all{.end = text_.size(), .type = &no_type_};
-    add_children(clang_.getTranslationUnitCursor(unit_), all, 0);
+    add_children(clang_.getTranslationUnitCursor(unit_.get()), all, 0);
     return all;
   }
 
@@ -384,7 +384,9 @@ class syntax_tree::parser {
   syntax_tree& tree_;
   const std::string& text_;
   libclang clang_;
-  CXTranslationUnit unit_ = nullptr;  ///< Never freed, since its process ends with one answer.
+  std::unique_ptr<void, void (*)(CXIndex)> index_{clang_.createIndex(0, 0), clang_.disposeIndex};
+  std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)> unit_{
+      nullptr, clang_.disposeTranslationUnit};
   CXFile file_ = nullptr;
 };
 
