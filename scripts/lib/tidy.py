@@ -40,10 +40,10 @@ def flags_by_source(build: Path) -> dict[Path, Flags]:
 
 
 def embed_kernels(build: str, folder: Path) -> None:
-    """Stands in for the build, which makes a header of each kernel file."""
+    """Stands in for the build, which makes a header of each kernel file and C source."""
     making = ["cmake", "--build", build, "--target", "clgauge_embed"]
     subprocess.run(making, check=True, stdout=subprocess.DEVNULL)
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.cl"]
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.cl", "*.c"]
     for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
         if (source := ROOT / name).is_file():
             header = f"{folder / source.name}.hpp"

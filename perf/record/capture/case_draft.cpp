@@ -371,6 +371,7 @@ std::string case_draft::loose_math() const {
 
 std::string case_draft::choose_source_folder(std::map<std::string, std::string>& taken) const {
   std::vector<std::string> files;
+  files.reserve(snapshot_.units.size());
   for (const compiled_unit& unit : snapshot_.units) files.push_back(json_text(unit.files));
   const fs::path source = snapshot_.units.at(0).source;
   std::string name = is_unnamed_source(source) ? name_ : source.stem().string();

@@ -42,7 +42,7 @@ std::string profile::label_of(const device_identity& device) const {
 }
 
 std::string one_line(const std::string& message) {
-  const std::string first = split(message, '\n').front();
+  std::string first = split(message, '\n').front();
   const std::string error = first_error(std::string_view(message).substr(first.size()));
   if (error.empty()) return first;
   return first + (first.ends_with(':') ? " " : "; ") + error;

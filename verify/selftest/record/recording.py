@@ -56,6 +56,10 @@ def record_python(script, prefix=(), env=None, **options):
     return record(*prefix, sys.executable, "-c", script, env=variables, **options)
 
 
+def record_k(source, script, **options):
+    return record_python(f"k = build({source!r}).k\n{script}", **options)
+
+
 def watched(**variables):
     """The variables that put watching_layer.cpp into every process."""
     log = os.path.abspath("watched.log")

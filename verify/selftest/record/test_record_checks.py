@@ -4,14 +4,10 @@ import re
 
 import pytest
 from programs import run
-from recording import FOLDER, case, edit, record_python, replay, report_of
+from recording import FOLDER, case, edit, record_k, record_python, replay, report_of
 
 # This differs between any two processes, where a real race would show only now and then.
 ACCIDENT = "uint accident(global void* buffer) { return (ulong)buffer / 128 % 1000003; }\n"
-
-
-def record_k(source, script, **options):
-    return record_python(f"k = build({source!r}).k\n{script}", **options)
 
 
 def error_after_edit(old, new):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from programs import run
-from recording import FOLDER, case, edit, record_python, replay
+from recording import FOLDER, case, edit, record_k, record_python, replay
 
 # A Fourier transform of a pure tone. All but one of its results are rounding errors around zero.
 TONE = """kernel void k(global const float* x, global TYPE* y) {
@@ -18,10 +18,6 @@ TONE = """kernel void k(global const float* x, global TYPE* y) {
 }"""
 LAUNCH_TONE = """x = buffer(numpy.cos(numpy.arange(256) * 6 * numpy.pi / 256).astype("f4"))
 launch(k, 128, x, zeros(128, "{}"))"""
-
-
-def record_k(source, script, **options):
-    return record_python(f"k = build({source!r}).k\n{script}", **options)
 
 
 def error_with(old, new):

@@ -69,7 +69,8 @@ def test_every_kind_of_argument_and_only_the_source_that_is_reached():
     case = write_case(
         {"k": body},
         start=start,
-        parameters=", local int* t, global int* none, char2 pair, global int* part, global int* any",
+        parameters=", local int* t, global int* none, char2 pair, global int* part, "
+        "global int* any",
         arguments=', {local = 256}, {null = true}, [34, 63], {data = "x", offset = 128}, "any"',
         data='any = { type = "int", size = 4, fill = 0, role = "scratch" }',
         top="options = '-cl-mad-enable'",
