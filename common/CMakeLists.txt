@@ -88,6 +88,7 @@ clgauge_add_layer(cases cases)
 target_link_libraries(clgauge_cases PUBLIC clgauge_core)
 target_include_directories(clgauge_cases SYSTEM PRIVATE ${CLGAUGE_TOML_INCLUDE_DIR})
 clgauge_optimise(1 clgauge_cases)
+set_target_properties(clgauge_cases PROPERTIES CLGAUGE_BUILT_IN ON)
 clgauge_embed_kernels(clgauge_cases cases/export/main.c)
 set_source_files_properties(cases/reading/toml_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A case's data must be made as fast as those of an operation in C++.
