@@ -76,6 +76,7 @@ target_compile_definitions(clgauge_core PUBLIC CL_TARGET_OPENCL_VERSION=120
   CL_USE_DEPRECATED_OPENCL_1_1_APIS BOOST_ALLOW_DEPRECATED_HEADERS)
 set_target_properties(clgauge_core PROPERTIES CLGAUGE_BUILT_IN ON)
 clgauge_embed_kernels(clgauge_core engine/timing/evict.cl engine/checks/overrun.cl
+  engine/instrumented/library_basics.cl engine/instrumented/coverage.cl
   engine/sanitizer/sanitizer.cl)
 # The later entries of a driver's table have their types only in the headers of OpenCL 3.0.
 set_source_files_properties(engine/device/command_watch.cpp PROPERTIES

@@ -31,7 +31,7 @@ std::optional<image_layout> layout_of(const data_description& data,
   std::optional<image_layout> image = data.image;
   if (!image) return image;
   image->width = extents.back();
-  image->height = extents[extents.size() - 2];
+  image->height = extents.size() == 1 ? 1 : extents[extents.size() - 2];
   image->depth = extents.size() == 3 ? extents[0] : 0;
   // A depth of 0 would mean a 2-D image, and not an empty one.
   if (extents[0] == 0) image->height = 0;
@@ -118,6 +118,7 @@ case_array::case_array(const data_description& data, const parameter_values& par
       tolerance_elsewhere_(evaluate_tolerance(
           data.tolerance_elsewhere ? data.tolerance_elsewhere : data.tolerance, parameters)) {
   name_ = label_ = data.name;
+  is_in_svm_ = data.is_in_svm;
   if (data.file) expect_size_of(*data.file);
   if (data.expected) expect_size_of(*data.expected);
   if (data.fill) fill_ = data.fill->as(type_, parameters);

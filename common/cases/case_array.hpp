@@ -30,6 +30,7 @@ class case_array final : public array_argument {
   using array_argument::all_initial;
   using array_argument::before_device_reference;
   using array_argument::download;
+  using array_argument::svm_elements;
 
   /// Set before the data are made, to move their real values by so many units in the last place.
   double nudged_by = 0;

@@ -117,6 +117,11 @@ std::size_t case_problem::size() const {
   return largest;
 }
 
+std::string case_problem::cannot_run() const {
+  if (!why_forbidden_.empty() || row().device == nullptr) return why_forbidden_;
+  return why_device_cannot_launch(described_, run_of(described_, row()), *row().device);
+}
+
 double case_problem::amount(const formula& per_call) const {
   const double value = as_real(per_call.value(parameters_of(described_, row())));
   if (!(value >= 0 && std::isfinite(value)))

@@ -29,7 +29,7 @@ class case_problem final : public problem {
   std::size_t size() const override;
   double bytes() const override;
   double flops() const override;
-  std::string cannot_run() const override { return why_forbidden_; }
+  std::string cannot_run() const override;
   bool has_other_inputs() const override;
   void expect_meaningful_checks() const override;
   bool may_fit_tolerances() const override;

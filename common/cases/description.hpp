@@ -32,9 +32,10 @@ struct data_description {
   const element_type* type = nullptr;
   data_role role = data_role::input;
 
-  /// The size, or the two or three extents of an image.
+  /// The size, or the extents of an image.
   std::vector<formula> extents{};
-  std::optional<image_layout> image{};  ///< Its format alone.
+  std::optional<image_layout> image{};  ///< Its type and format alone.
+  bool is_in_svm = false;
 
   // At most one of these replaces the seeded random data.
   std::optional<array_file> file{};
@@ -64,7 +65,8 @@ struct data_description {
 struct data_argument {
   std::size_t index;  ///< Into `description::data`.
   bool is_cast = false;
-  std::optional<formula> offset{};  ///< With `size`, the bytes of a sub-buffer.
+  std::optional<formula>
+      offset{};  ///< With `size`, the bytes of a sub-buffer; or of an SVM pointer.
   std::optional<formula> size{};
 };
 
@@ -108,6 +110,7 @@ struct launch_description {
   std::vector<formula> global{};
   std::vector<formula> local{};
   std::vector<formula> offset{};
+  bool rounds_up = true;  ///< `global`, to whole work-groups.
 };
 
 /// One implementation, whose launches together make one call.
@@ -118,10 +121,14 @@ struct run_description {
   std::vector<formula> where{};  ///< The case's conditions, and then its own.
 };
 
+/// The case of a kernel's further launch has the kernel's name, this, and the launch's number.
+inline constexpr const char* further_launch_infix = ".launch_";
+
 struct recording_origin {
   std::string device;
   std::string driver;
   std::string source_hash{};  ///< Empty in older recordings.
+  double share = 0;           ///< Of the program's kernel time. Zero if the case does not say.
   bool is_edited = false;     ///< Its source, options or macros are no longer those recorded.
 };
 

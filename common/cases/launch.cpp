@@ -5,6 +5,7 @@
 #include "cases/work_groups.hpp"
 #include "clgauge/kernel.hpp"
 #include "clgauge/opencl_errors.hpp"
+#include "engine/data/svm.hpp"
 #include "engine/kernels/kernel_parameters.hpp"
 #include "model/result.hpp"
 
@@ -42,6 +43,14 @@ compute::buffer sub_buffer(const compute::buffer& whole, std::size_t offset, std
                          fmt::format("this device cannot start a sub-buffer at byte {}", offset));
 }
 
+/// OpenCL 2 requires them, and OpenCL 3 has a query.
+bool has_non_uniform_work_groups(const device& device) {
+  constexpr cl_device_info query = 0x1065;
+  cl_bool has_them = device.info().version().starts_with("OpenCL 2.") ? CL_TRUE : CL_FALSE;
+  clGetDeviceInfo(device.info().id(), query, sizeof has_them, &has_them, nullptr);
+  return has_them != CL_FALSE;
+}
+
 /// Sets one argument of a kernel.
 struct argument_setter {
   kernel& target;
@@ -65,8 +74,10 @@ struct argument_setter {
                 array.data().name, type.opencl_name, type.size, pointee.size));
       }
     }
-    if (!argument.offset && !argument.size) return target.set(index, array);
+    const bool is_svm = array.data().is_in_svm;
+    if (!argument.offset && !argument.size && !is_svm) return target.set(index, array);
     const auto [offset, size] = part_of(argument, array, parameters);
+    if (is_svm) return target.set_svm_pointer(index, array.svm_elements(), offset);
     target.set(index, sub_buffer(array.buffer(), offset, size));
   }
 
@@ -121,8 +132,9 @@ kernel prepare_launch(const launch_description& launch, const program_source& pr
     });
   }
   if (!launch.offset.empty()) prepared.offset_by(counts_of(launch.offset, parameters));
-  return prepared.over(counts_of(launch.global, parameters),
-                       counts_of(launch.local, parameters, 1));
+  const extents global = counts_of(launch.global, parameters);
+  const extents local = counts_of(launch.local, parameters, 1);
+  return launch.rounds_up ? prepared.over(global, local) : prepared.over_exactly(global, local);
 }
 
 }  // namespace
@@ -133,7 +145,11 @@ byte_range part_of(const data_argument& argument, const case_array& array,
   const std::size_t offset = argument.offset ? argument.offset->count(parameters) : 0;
   const std::size_t size =
       argument.size ? argument.size->count(parameters, 1) : bytes - std::min(offset, bytes);
-  if (size > 0 && offset + size <= bytes) return {offset, size};
+  if ((size > 0 || array.data().is_in_svm) && offset + size <= bytes) return {offset, size};
+  if (array.data().is_in_svm) {
+    throw std::invalid_argument(fmt::format("{} has {} bytes, and its pointer is at byte {}",
+                                            array.data().name, bytes, offset));
+  }
   throw std::invalid_argument(fmt::format("{} has {} bytes, and its sub-buffer goes from {} to {}",
                                           array.data().name, bytes, offset, offset + size));
 }
@@ -183,6 +199,16 @@ call prepare_launches(const description& described, const std::vector<launch_des
   return [kernels = prepare_kernels(described, launches, parameters, arrays, device)] {
     for (const kernel& each : kernels) each();
   };
+}
+
+std::string why_device_cannot_launch(const description& described, const run_description& run,
+                                     const device& device) {
+  if (!std::ranges::all_of(run.launches, &launch_description::rounds_up) &&
+      !has_non_uniform_work_groups(device)) {
+    return "the device cannot make the last work-group smaller than the others";
+  }
+  const bool needs_svm = std::ranges::any_of(described.data, &data_description::is_in_svm);
+  return needs_svm && !has_svm(device) ? "the device has no shared virtual memory" : "";
 }
 
 void check_launches(const std::vector<launch_description>& launches,

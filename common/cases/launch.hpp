@@ -18,6 +18,10 @@ call prepare_launches(const description& described, const std::vector<launch_des
 program_source program_for(const description& described, const launch_description& launch,
                            const parameter_values& parameters);
 
+/// What the run needs and the device lacks, or "".
+std::string why_device_cannot_launch(const description& described, const run_description& run,
+                                     const device& device);
+
 /// Evaluates all that needs no device. Throws usage_error if an expression is wrong.
 void check_launches(const std::vector<launch_description>& launches,
                     const parameter_values& parameters);
@@ -33,7 +37,8 @@ struct byte_range {
   std::size_t size;
 };
 
-/// Of a sub-buffer. Throws std::invalid_argument unless it lies within the array.
+/// Of a sub-buffer, or from an SVM pointer on. Throws std::invalid_argument unless it lies within
+/// the array.
 byte_range part_of(const data_argument& argument, const case_array& array,
                    const parameter_values& parameters);
 

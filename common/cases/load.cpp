@@ -55,6 +55,8 @@ std::string kind_of_reference(const description& described, const run_descriptio
   return launch_same_kernels(described, run) ? "same kernel" : "kernel";
 }
 
+}  // namespace
+
 void register_case(const description& described, const std::string& reference_device) {
   operation_entry operation{described.name, described.path.string(), {&no_type()}};
   operation.declare = {[&described, reference_device](const row& row) {
@@ -66,6 +68,7 @@ void register_case(const description& described, const std::string& reference_de
   operation.sizes = {0};
   operation.counts_local_bytes = described.counts_local_bytes;
   operation.allowances = described.allowances;
+  if (described.recording) operation.program_share = described.recording->share;
   operation.has_fixed_shape = std::ranges::any_of(
       described.data, [](const auto& data) { return data.expected.has_value(); });
   const operation_builder added(std::move(operation));
@@ -94,8 +97,6 @@ void register_case(const description& described, const std::string& reference_de
     add_implementation(std::move(implementation));
   }
 }
-
-}  // namespace
 
 void load(const std::vector<std::string>& words, suite_options& options) {
   const auto last_value_of = [&](const char* flag) {

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "cases/description.hpp"
+#include "engine/data/images.hpp"
 #include "engine/kernels/kernel_parameters.hpp"
 #include "engine/kernels/kernel_reading.hpp"
 #include "engine/kernels/source_units.hpp"
@@ -187,21 +188,22 @@ class case_writer {
                            const std::vector<std::string>& extents) {
     std::string quoted = '"' + parameter.name + '"';
     const char* role = parameter.is_read_only ? "" : R"(, role = "output")";
+    if (const auto* image = image_type_with(&image_type_entry::kind, parameter.kind)) {
+      std::vector<std::string> sizes = extents;
+      sizes.resize(image->extents(), "64");
+      const bool is_usual = image == &image_types()[sizes.size() - 1];
+      add_once(
+          data_, parameter.name,
+          fmt::format(R"({{ type = "float4", image = ["{}"]{}{} }})", fmt::join(sizes, "\", \""),
+                      is_usual ? "" : ", image_type = " + json_text(image->name), role));
+      return quoted;
+    }
     switch (parameter.kind) {
       case parameter_kind::buffer:
         add_once(data_, parameter.name,
                  fmt::format(R"({{ type = "{}", size = "{}"{} }})", type_for(parameter),
                              fmt::join(extents, " * "), role));
         return quoted;
-      case parameter_kind::image2d:
-      case parameter_kind::image3d: {
-        std::vector<std::string> sizes = extents;
-        sizes.resize(parameter.kind == parameter_kind::image2d ? 2 : 3, "64");
-        add_once(data_, parameter.name,
-                 fmt::format(R"({{ type = "float4", image = ["{}"]{} }})",
-                             fmt::join(sizes, "\", \""), role));
-        return quoted;
-      }
       case parameter_kind::local_memory:
         return "{ local = 4096 }";
       case parameter_kind::sampler:

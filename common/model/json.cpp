@@ -14,7 +14,7 @@ namespace model {
 CLGAUGE_DEFINE_JSON(axis_value, name, text, is_integer, is_in_name)
 CLGAUGE_DEFINE_JSON(row_description, operation, implementation, type, n, input, seed, parameters,
                     tuning, timer, cache, name, problem, role, bytes, items, flops, uses_float64,
-                    data_path, may_fit_in_cache, memory_share, reference, reproduce)
+                    data_path, may_fit_in_cache, memory_share, reference, program_share, reproduce)
 CLGAUGE_DEFINE_JSON(sample, calls, seconds, cpu_seconds, counters)
 CLGAUGE_DEFINE_JSON(array_info, name, role, bytes, absolute, relative, any_order,
                     absolute_elsewhere, relative_elsewhere, values)

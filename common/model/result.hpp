@@ -13,6 +13,9 @@
 
 namespace clgauge::model {
 
+/// Some drivers, such as Rusticl 22.3, give each command the same few nanoseconds.
+inline constexpr double longest_placeholder_seconds = 1e-8;
+
 enum class status {
   verified,
   wrong,         ///< The result is wrong, or the timed calls did not do the work.

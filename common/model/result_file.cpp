@@ -43,6 +43,7 @@ json row_entry(const result& result, std::size_t index, const file_style& style)
   add_axes(row.parameters, entry["parameters"] = std::move(parameters));
   add_axes(row.tuning, entry["tuning"] = json::object());
   if (!row.reference.empty()) entry["reference_kind"] = row.reference;
+  if (row.program_share > 0) entry["program_share"] = row.program_share;
   if (!result.source_hash.empty()) entry["source_hash"] = result.source_hash;
   return entry;
 }
@@ -90,7 +91,7 @@ bool is_entry_key(const std::string& key) {
   static const json keys = [] {
     row_description row;
     row.input = default_input;
-    row.bytes = row.items = row.flops = 1;
+    row.bytes = row.items = row.flops = row.program_share = 1;
     row.may_fit_in_cache = true;
     row.reference = "host";
     const json entries = entries_of({.row = row,

@@ -63,6 +63,8 @@ struct row_description {
   /// What gives the right outputs: "host" code, a "kernel", the "same kernel", "files", a
   /// "command" or a "recording". Empty if a 0.1.0 suite described the row.
   std::string reference;
+  /// For a recorded case: its kernel's part of the program's kernel time, from 0 to 1.
+  double program_share = 0;
   std::string reproduce;  ///< Flags, quoted for a shell, that run this row alone.
 };
 

@@ -188,7 +188,9 @@ std::string rewriter::pixel_access(const node& call) {
     place.at(axis) = coordinates.type->name.starts_with("float")
                          ? fmt::format("convert_int_sat_rtn({})", own)
                          : own;
-    extent.at(axis) = fmt::format("get_image_{}({})", sizes[axis], image.name);
+    extent.at(axis) = image.is_image_over_buffer()
+                          ? fmt::format("clg_{}.size", declared->id)
+                          : fmt::format("get_image_{}({})", sizes[axis], image.name);
   }
   const std::string needs_inside =
       has_sampler ? region_of_sampler(call.children[1]) + ".size == 1" : "true";

@@ -7,16 +7,12 @@ namespace clgauge::source {
 /// Whether a work-item that comes to `statement` may still meet a barrier of this function.
 bool rewriter::may_precede_barrier(const node& statement) const {
   return has_node(*function_, [&](const node& each) {
-    const bool is_loop_around = each.what == node::kind::branch && !starts_with(each, "if") &&
+    const bool is_loop_around = each.what == node::kind::branch && each.name != "if" &&
                                 each.begin <= statement.begin && statement.end <= each.end;
     return (reach_.is_barrier(each) && each.end > statement.begin) ||
            (is_loop_around && has_barrier(each)) ||
-           (each.what == node::kind::jump && starts_with(each, "goto"));
+           (each.what == node::kind::jump && each.name == "goto");
   });
-}
-
-bool rewriter::starts_with(const node& statement, std::string_view keyword) const {
-  return std::string_view(source_.text).substr(statement.begin).starts_with(keyword);
 }
 
 bool rewriter::has_barrier(const node& top) const {
@@ -27,7 +23,10 @@ bool rewriter::has_barrier(const node& top) const {
 // meet again before the block ends: it sends all work-items the way of the first, or crashes. A
 // volatile store at the end of the block makes them meet.
 std::string rewriter::block(const node& statements) {
-  std::string text = spliced(statements, [this](const node& each) { return value(each); });
+  std::string text = spliced(statements, [&](const node& each) {
+    const std::string mark = mark_before(each, statements);
+    return mark + value(each);
+  });
   const bool gives_a_value =
       source_.text[source_.text.find_last_not_of(" \t\n", statements.begin - 1)] == '(';
   if (gives_a_value || !has_barrier(statements)) return text;
@@ -37,7 +36,7 @@ std::string rewriter::block(const node& statements) {
 
 // For the same reason, a return after the last barrier goes by way of that store.
 std::string rewriter::jump_statement(const node& statement) {
-  if (starts_with(statement, "return") && statement.children.empty() && has_barrier(*function_) &&
+  if (statement.name == "return" && statement.children.empty() && has_barrier(*function_) &&
       !may_precede_barrier(statement)) {
     return "goto clg_end";
   }
@@ -62,14 +61,16 @@ std::string rewriter::branch(const node& statement) {
     return each.what == node::kind::jump || reach_.is_barrier(each);
   };
   const bool is_after_barriers = barrier != nullptr && !may_precede_barrier(statement);
-  const bool is_checked = is_after_barriers ? starts_with(statement, "if")
+  const bool is_checked = is_after_barriers ? statement.name == "if"
                                             : barrier != nullptr && has_node(statement, may_decide);
   return spliced(statement, [&](const node& part) {
-    if (!part.is_condition || !is_checked) return value(part);
+    if (!part.is_condition) return value(part);
+    std::string condition = marked_condition(statement, part);
+    if (!is_checked) return condition;
     const std::size_t own = site_at(part.begin);
     return fmt::format(
         "(clg_way = !!({0}), clg_way) ? CLG_WENT(1, {1}, {2}, {3}) : CLG_WENT(0, {1}, {2}, {3})",
-        value(part), is_after_barriers ? "CLG_MISLED" : "CLG_BARRIER",
+        condition, is_after_barriers ? "CLG_MISLED" : "CLG_BARRIER",
         is_after_barriers ? own : site_at(barrier->begin), own);
   });
 }

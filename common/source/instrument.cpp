@@ -19,9 +19,11 @@ std::vector<const node*> parameters_of(const node& function) {
   return parameters;
 }
 
-/// A pointer's array, or a sampler's addressing, is passed along with it.
+/// A pointer's array, or a sampler's addressing, is passed along with it. So is the width of an
+/// image over a buffer, for which PoCL 3.1 has no get_image_width.
 bool comes_with_region(const node& parameter) {
-  return parameter.has(type::kind::pointer) || parameter.has(type::kind::sampler);
+  return parameter.has(type::kind::pointer) || parameter.has(type::kind::sampler) ||
+         parameter.is_image_over_buffer();
 }
 
 bool is_in_local_memory(const node& declared) {
@@ -155,6 +157,13 @@ std::string rewriter::value(const node& expression) {
       return this->branch(expression);
     case jump:
       return this->jump_statement(expression);
+    case label:
+      return marked_label(expression);
+    case conditional:
+      return spliced(expression, [&](const node& part) {
+        return &part == expression.children.data() ? marked_condition(expression, part)
+                                                   : value(part);
+      });
     case node::kind::block:
       return this->block(expression);
     case node::kind::variable:
@@ -226,9 +235,10 @@ std::string rewriter::prologue(const node& definition) {
   });
   for (const node* each : parameters_of(definition)) {
     if (&definition != &kernel_ || !comes_with_region(*each)) continue;
-    const std::string pointer = each->has(type::kind::pointer) ? each->name : "0";
     text += fmt::format("clg_region clg_{} = {};", each->id,
-                        registration(*each, pointer, space_behind(*each)));
+                        each->has(type::kind::pointer)
+                            ? registration(*each, each->name, space_behind(*each))
+                            : registration(*each, "0", address_space::private_memory));
   }
   return text;
 }
@@ -310,6 +320,10 @@ std::string rewriter::region_of_sampler(const node& sampler) const {
 
 std::string rewriter::region_passed_to(const node& variable, const node& pointer) {
   if (variable.has(type::kind::sampler)) return region_of_sampler(pointer);
+  if (variable.is_image_over_buffer()) {
+    const node* image = reach_.declaration_of(without_conversions(pointer));
+    return image == nullptr ? "CLG_UNTRACED" : fmt::format("clg_{}", image->id);
+  }
   const origin start = reach_.origin_of_pointer(pointer);
   made_from_.emplace(variable.id, start.variable == nullptr ? 0 : start.variable->id);
   return region_of(start, space_behind(variable));

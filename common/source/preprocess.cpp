@@ -37,16 +37,6 @@ sorted_options sort_options(std::string_view options) {
   return sorted;
 }
 
-std::vector<std::string> identifiers_in(std::string line) {
-  std::ranges::replace_if(
-      line, [](unsigned char each) { return std::isalnum(each) == 0 && each != '_'; }, ' ');
-  std::vector<std::string> words = split(line, ' ');
-  std::erase_if(words, [](const std::string& word) {
-    return word.empty() || std::isdigit(static_cast<unsigned char>(word[0])) != 0;
-  });
-  return words;
-}
-
 /// Whether only a driver would define `name`.
 bool is_reserved(std::string_view name) {
   const bool is_upper_case = name.size() > 2 && name[2] >= 'A' && name[2] <= 'Z';

@@ -19,11 +19,12 @@ namespace clgauge::source {
 
 CLGAUGE_DEFINE_JSON(request, text, options, kernel, macros, undefined)
 CLGAUGE_DEFINE_JSON(site, file, line, verb)
+CLGAUGE_DEFINE_JSON(stretch, file, first_line, last_line)
 CLGAUGE_DEFINE_JSON(field, name, type, offset, count)
 CLGAUGE_DEFINE_JSON(array, name, space, bytes, element_bytes, extents, is_read, is_written, granule,
                     fields)
 CLGAUGE_DEFINE_JSON(kernel_reading, name, dimensions, built_ins, arrays, parameters, launch_arrays,
-                    reached_source, instrumented, sites, has_untraced_pointers,
+                    reached_source, instrumented, sites, stretches, has_untraced_pointers,
                     has_global_variables, opaque_uses, may_write_local_unseen)
 
 namespace {

@@ -43,6 +43,13 @@ struct site {
   std::string verb;  ///< What a work-item does to memory there, such as "reads".
 };
 
+/// Code that a work-item runs only if it takes a certain way.
+struct stretch {
+  std::string file{};
+  std::uint32_t first_line = 0;  ///< Zero if the way has no code, as past an `if` without `else`.
+  std::uint32_t last_line = 0;
+};
+
 struct field {
   std::string name;
   std::string type;  ///< Of a scalar or a vector, or of the elements of an array of those; or "".
@@ -83,6 +90,7 @@ struct kernel_reading {
   /// parameter. It needs a library that defines the `clg_` names, such as sanitizer.cl.
   std::string instrumented{};
   std::vector<site> sites{};  ///< The first is the start of the kernel's definition.
+  std::vector<stretch> stretches{};
 
   bool has_untraced_pointers = false;  ///< Their arrays can only be found by address.
   bool has_global_variables = false;
@@ -93,6 +101,7 @@ struct kernel_reading {
 };
 
 CLGAUGE_DECLARE_JSON(array);
+CLGAUGE_DECLARE_JSON(stretch);
 
 /// The names whose definitions by the driver may matter to `text`.
 std::vector<std::string> names_to_ask_driver(std::string_view text);

@@ -1,10 +1,11 @@
 #pragma once
 
 // Writes a kernel's functions out again, with a call of the run-time library before each access.
-// Its parts are in four files:
+// Its parts are in five files:
 //
 //   instrument.cpp     functions and variables
 //   control_flow.cpp   branches and jumps around barriers
+//   stretches.cpp      the marks for line coverage
 //   accesses.cpp       loads and stores that the language itself makes
 //   built_ins.cpp      those of OpenCL's built-in functions; and barriers
 //
@@ -14,6 +15,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <span>
 
 #include "source/reach.hpp"
 
@@ -90,7 +92,12 @@ class rewriter {
   std::string branch(const node& statement);
   bool may_precede_barrier(const node& statement) const;
   bool has_barrier(const node& top) const;
-  bool starts_with(const node& statement, std::string_view keyword) const;
+
+  // stretches.cpp
+  std::size_t add_stretch(std::span<const node> code);
+  std::string marked_condition(const node& choice, const node& condition);
+  std::string mark_before(const node& statement, const node& block);
+  std::string marked_label(const node& label);
 
   // accesses.cpp
   std::string place(const node& expression);

@@ -47,14 +47,9 @@ const std::map<CXCursorKind, node::kind> node_kinds{
     {CXCursor_VarDecl, node::kind::variable},
     {CXCursor_DeclStmt, node::kind::declarations},
     {CXCursor_CompoundStmt, node::kind::block},
-    {CXCursor_IfStmt, node::kind::branch},
-    {CXCursor_ForStmt, node::kind::branch},
-    {CXCursor_WhileStmt, node::kind::branch},
-    {CXCursor_DoStmt, node::kind::branch},
-    {CXCursor_ReturnStmt, node::kind::jump},
-    {CXCursor_BreakStmt, node::kind::jump},
-    {CXCursor_ContinueStmt, node::kind::jump},
-    {CXCursor_GotoStmt, node::kind::jump},
+    {CXCursor_CaseStmt, node::kind::label},
+    {CXCursor_DefaultStmt, node::kind::label},
+    {CXCursor_LabelStmt, node::kind::label},
     {CXCursor_GCCAsmStmt, node::kind::assembly},
     {CXCursor_DeclRefExpr, node::kind::reference},
     {CXCursor_IntegerLiteral, node::kind::number},
@@ -70,6 +65,16 @@ const std::map<CXCursorKind, node::kind> node_kinds{
     {CXCursor_StructDecl, node::kind::unevaluated},
     {CXCursor_UnionDecl, node::kind::unevaluated},
     {CXCursor_EnumDecl, node::kind::unevaluated}};
+
+const std::map<CXCursorKind, std::pair<node::kind, const char*>> statements_by_keyword{
+    {CXCursor_IfStmt, {node::kind::branch, "if"}},
+    {CXCursor_ForStmt, {node::kind::branch, "for"}},
+    {CXCursor_WhileStmt, {node::kind::branch, "while"}},
+    {CXCursor_DoStmt, {node::kind::branch, "do"}},
+    {CXCursor_ReturnStmt, {node::kind::jump, "return"}},
+    {CXCursor_BreakStmt, {node::kind::jump, "break"}},
+    {CXCursor_ContinueStmt, {node::kind::jump, "continue"}},
+    {CXCursor_GotoStmt, {node::kind::jump, "goto"}}};
 
 /// OpenCL C's header makes `as_float` and its kin macros, and libclang misplaces what stands in the
 /// arguments of nested macros. So those that `text` uses are declared as functions instead.
@@ -304,6 +309,9 @@ class syntax_tree::parser {
   void complete(CXCursor cursor, node& made, int depth) {
     using enum node::kind;
     if (node_kinds.contains(cursor.kind)) made.what = node_kinds.at(cursor.kind);
+    if (statements_by_keyword.contains(cursor.kind)) {
+      std::tie(made.what, made.name) = statements_by_keyword.at(cursor.kind);
+    }
     const bool is_declaration = made.what >= function && made.what <= variable;
     CXCursor target = cursor;
     if (is_declaration || made.what == reference || made.what == call) {

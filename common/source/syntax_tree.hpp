@@ -40,6 +40,7 @@ struct node {
     block,
     branch,  ///< `if`, `for`, `while` or `do`, one of whose children may be the condition.
     jump,
+    label,  ///< Also `case` and `default`. Its last child is the statement.
     assembly,
     reference,
     number,
@@ -64,7 +65,8 @@ struct node {
   std::size_t end = 0;
   const source::type* type = nullptr;
 
-  /// Of what it declares, refers to or calls; or an operator, or the selector of lanes.
+  /// Of what it declares, refers to or calls; or an operator, the selector of lanes, or the keyword
+  /// of a branch or a jump.
   std::string name{};
   std::size_t name_at = 0;  ///< Of a declaration: the offset of its name.
 
@@ -85,6 +87,9 @@ struct node {
   std::vector<node> children{};
 
   bool has(type::kind wanted) const { return type->what == wanted; }
+  bool is_image_over_buffer() const {
+    return has(type::kind::image) && type->name.contains("1d_buffer");
+  }
 };
 
 struct diagnostic {

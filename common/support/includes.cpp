@@ -427,6 +427,19 @@ std::vector<std::string> logical_lines(std::string_view text) {
   return lines;
 }
 
+void erase_definitions(std::string& text, const std::vector<std::string>& macros) {
+  if (macros.empty()) return;
+  for (const auto& line : include_scanning::directives_in(text)) {
+    std::string_view rest = line.rest;
+    const std::string_view name = include_scanning::take_name(rest);
+    const bool is_definition = line.word == "define" || line.word == "undef";
+    if (!is_definition || rest.starts_with('(') || !std::ranges::contains(macros, name)) continue;
+    std::replace_if(
+        text.data() + line.begin, text.data() + line.end,
+        [](char each) { return each != '\n' && each != '\r'; }, ' ');
+  }
+}
+
 bool refers_to_files(std::string_view text) {
   return std::ranges::any_of(include_scanning::directives_in(text), [](const auto& line) {
     return !include_scanning::file_operands(line).empty() ||

@@ -91,6 +91,10 @@ include_tree collect_includes(const include_search& search);
 /// comments.
 std::vector<std::string> logical_lines(std::string_view text);
 
+/// Takes out each #define and #undef of these macros, unless they take arguments. All other lines
+/// keep their numbers.
+void erase_definitions(std::string& text, const std::vector<std::string>& macros);
+
 /// Whether the text includes a file, asks whether there is one, or has `#pragma once`.
 bool refers_to_files(std::string_view text);
 

@@ -59,4 +59,14 @@ std::string format_bytes(double bytes) {
   return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"});
 }
 
+std::vector<std::string> identifiers_in(std::string line) {
+  std::ranges::replace_if(
+      line, [](unsigned char each) { return std::isalnum(each) == 0 && each != '_'; }, ' ');
+  std::vector<std::string> words = split(line, ' ');
+  std::erase_if(words, [](const std::string& word) {
+    return word.empty() || std::isdigit(static_cast<unsigned char>(word[0])) != 0;
+  });
+  return words;
+}
+
 }  // namespace clgauge

@@ -22,4 +22,7 @@ std::string shell_quote(std::string_view word);
 std::string format_seconds(double seconds);
 std::string format_bytes(double bytes);
 
+/// The words that C would take for names, in their order.
+std::vector<std::string> identifiers_in(std::string line);
+
 }  // namespace clgauge

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <filesystem>
 
 #include "gate/options.hpp"
 #include "support/flags.hpp"
@@ -11,7 +12,7 @@ namespace {
 constexpr const char* description = R"(Fails when a benchmark got slower, wrong or lost.
 
   run      Measure two suites now
-  compare  Judge stored Google Benchmark JSON
+  compare  Judge stored Google Benchmark JSON, or the profiles of two recordings
   bisect   Find the commit that made rows slower or wrong
   export   Write one time a row, for Bencher or github-action-benchmark
 
@@ -196,6 +197,14 @@ stored_options with_files(stored_options stored, const words& files) {
   if (baseline.empty() && stored.filters.are_given()) baseline = candidate;
   if (files.size() > (has_sides ? 0 : 2) || baseline.empty() || candidate.empty()) {
     throw usage_error("compare takes either two files, or --baseline FILE... --candidate FILE...");
+  }
+  // A recording's folder stands for its profile.
+  for (words* side : {&baseline, &candidate}) {
+    for (std::string& file : *side) {
+      const std::filesystem::path profile = std::filesystem::path(file) / "profile.json";
+      if (std::error_code ignored; !file.empty() && std::filesystem::exists(profile, ignored))
+        file = profile;
+    }
   }
   return stored;
 }

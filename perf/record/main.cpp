@@ -2,8 +2,9 @@
 #include <fmt/ranges.h>
 
 #include "record/capture/capture.hpp"
-#include "record/capture/replay.hpp"
+#include "record/capture/replay_service.hpp"
 #include "record/capture/second_opinion.hpp"
+#include "record/capture/suite.hpp"
 #include "record/options.hpp"
 #include "record/profile/journal_reader.hpp"
 #include "record/profile/reports.hpp"
@@ -37,7 +38,7 @@ class recording {
   recording(const options& chosen, recording_folder& folder, progress so_far)
       : chosen_(chosen), folder_(folder), progress_(std::move(so_far)) {
     // Both now, so that no run is wasted.
-    if (profile_.has_cases) replaying_suite();
+    if (chosen.sanitizes) suite_program();
     if (chosen.reference_device.empty()) return;
     profile_.reference_device = describe_device(chosen.reference_device, chosen.timeout_seconds);
   }
@@ -193,7 +194,7 @@ int main(int argc, char** argv) {
   using namespace clgauge;
   try {
     if (argc == 3 && argv[2] == std::string(worker::worker_flag)) {
-      return record::serve_signatures(json::parse(argv[1]));
+      return record::serve_replays(json::parse(argv[1]));
     }
     if (argc == 3 && argv[1] == std::string(source::reader_flag))
       return source::serve_reading(argv[2]);

@@ -13,13 +13,12 @@
 #include "tune/report/reports.hpp"
 #include "tune/run/finals.hpp"
 #include "tune/run/screening.hpp"
+#include "tune/run/time_shares.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
 
 namespace clgauge::tune {
 namespace {
-
-constexpr double default_seconds_per_problem = 60;
 
 /// For finals that are held again, since a later problem has shown a finalist to be wrong.
 constexpr double repeated_finals_seconds = 5;
@@ -43,6 +42,7 @@ std::vector<worker::tuning_space> one_for_each_family(std::vector<worker::tuning
 std::vector<contest> contests_to_hold(const worker::hello& suite, const options& chosen) {
   std::vector<contest> contests =
       contests_of(chosen.fits_device ? one_for_each_family(suite.spaces) : suite.spaces);
+  order_by_share(contests);
   if (!contests.empty()) return contests;
   if (!suite.left_out.empty()) {
     throw usage_error(fmt::format("nothing to tune: {} is left out: {}", suite.left_out[0].name,
@@ -74,19 +74,20 @@ void hold_contest(contest& contest, const std::vector<tune::contest>& all, trial
               is_soft ? now + ample : std::min(start + seconds, now + ample));
 }
 
-double seconds_for_next(std::size_t contests_left, const options& chosen) {
-  if (chosen.is_exhaustive) return forever;
-  if (!chosen.time_limit) return default_seconds_per_problem;
-  return (chosen.time_limit->seconds - wall_seconds()) / static_cast<double>(contests_left);
-}
-
-void tune_all(std::vector<contest>& contests, worker::supervisor& suite, const options& chosen) {
+void tune_all(findings& found, worker::supervisor& suite, const options& chosen) {
+  std::vector<contest>& contests = found.contests;
   std::deque<trial_log> trial_logs;
   for (contest& each : contests) {
-    const double seconds = seconds_for_next(contests.size() - trial_logs.size(), chosen);
+    const std::optional<double> seconds =
+        chosen.is_exhaustive ? forever
+                             : seconds_for(contests, trial_logs.size(), chosen.time_limit);
+    if (!seconds) break;
     trial_log& own = trial_logs.emplace_back(each, suite.hello().context, chosen.restarts);
-    hold_contest(each, contests, own, suite, chosen, seconds);
+    hold_contest(each, contests, own, suite, chosen, *seconds);
     worker::show_progress("");
+  }
+  for (; contests.size() > trial_logs.size(); contests.pop_back()) {
+    found.untuned.insert(found.untuned.begin(), contests.back().described().start);
   }
   // A later problem may have shown a finalist of an earlier one to be wrong.
   for (std::size_t index = 0; index < contests.size(); ++index) {
@@ -127,7 +128,7 @@ int run(const options& chosen) {
 
   bool could_run = true;
   try {
-    tune_all(found.contests, suite, chosen);
+    tune_all(found, suite, chosen);
     suite.note_skipped_checks(found.context);
   } catch (const std::exception& error) {
     // What was found so far is still worth a report.

@@ -79,6 +79,9 @@ class folder_writer {
     for (const case_array& array : problem_.arrays()) {
       array_lines.push_back(add_array(array, array_lines.size(), rounding[array_lines.size()]));
     }
+    if (std::ranges::any_of(problem_.described().data, &data_description::is_in_svm)) {
+      tables_ += "\n#define USES_SVM\n";
+    }
     add_table("array arrays", array_lines);
     add_table("launch launches", launch_lines);
     save("case.h", tables_);
@@ -123,7 +126,9 @@ class folder_writer {
     const std::string stem = fmt::format("{}-{}", index, data.name);
     std::vector<std::byte> initial(std::from_range, array.all_initial());
     initial.resize(array.size() * type.size, std::byte{0xFF});
-    if (data.role == data_role::output) bounds.poison(type, array.all_expected(), initial.data());
+    tolerance widest = bounds;
+    if (!rounding.empty()) widest.absolute += std::ranges::max(rounding);
+    if (data.role == data_role::output) widest.poison(type, array.all_expected(), initial.data());
     const std::string initial_file = save(stem + ".bin", as_text(initial));
     const std::string expected_file =
         data.is_checked() ? save(stem + "-expected.bin", as_text(array.all_expected()))
@@ -134,11 +139,12 @@ class folder_writer {
     const image_layout format = data.image.value_or(image_layout());
     std::vector<std::size_t> extents(array.extents().rbegin(), array.extents().rend());
     if (!data.image) extents.clear();
-    return fmt::format("{}, {}, {}, {}, {}, {}, fields_{}, {}, {}, {}, {:d}, {}, {{{:#x}, {:#x}}}",
-                       c_string(data.name), initial_file, expected_file, rounding_file,
-                       array.size(), type.size, index, fields.size(), bounds.absolute,
-                       bounds.relative, data.is_in_any_order, three_sizes(extents),
-                       format.channel_order, format.channel_type);
+    return fmt::format(
+        "{}, {}, {}, {}, {}, {}, fields_{}, {}, {}, {}, {:d}, {}, {{{:#x}, {:#x}}}, {:#x}, {:d}",
+        c_string(data.name), initial_file, expected_file, rounding_file, array.size(), type.size,
+        index, fields.size(), bounds.absolute, bounds.relative, data.is_in_any_order,
+        three_sizes(extents), format.channel_order, format.channel_type, format.image_type,
+        data.is_in_svm);
   }
 
   static std::string argument_line(const argument_description& written,
@@ -153,9 +159,12 @@ class folder_writer {
   }
 
   std::string argument_line(const data_argument& data) const {
-    if (!data.offset && !data.size) return fmt::format("WHOLE_ARRAY, {{{}}}, NULL", data.index);
+    const bool is_svm = problem_.described().data[data.index].is_in_svm;
+    if (!data.offset && !data.size && !is_svm)
+      return fmt::format("WHOLE_ARRAY, {{{}}}, NULL", data.index);
     const auto [offset, size] = part_of(data, problem_.arrays()[data.index], parameters_);
-    return fmt::format("PART_OF_ARRAY, {{{}, {}, {}}}, NULL", data.index, offset, size);
+    return fmt::format("{}, {{{}, {}, {}}}, NULL", is_svm ? "SVM_POINTER" : "PART_OF_ARRAY",
+                       data.index, offset, size);
   }
 
   std::string add_launch(const launch_description& launch, const kernel& prepared,

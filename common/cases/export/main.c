@@ -1,7 +1,9 @@
 /* Runs the kernels that case.h describes, compares their results with the expected ones, and times
- * them. README.txt says how to build it. It is C99, and needs only OpenCL 1.2. */
+ * them. README.txt says how to build it. It is C99, and needs only OpenCL 1.2, or 2.0
+ * for shared virtual memory. */
 
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define _CRT_SECURE_NO_WARNINGS
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>
@@ -29,12 +31,14 @@ struct array {
   size_t field_count;
   double absolute, relative; /* A value may be off by absolute + relative * |expected|. */
   int is_in_any_order;
-  size_t image[3]; /* Zeros for a buffer. The depth of a 2-D image is zero. */
+  size_t image[3]; /* Its extents, and then zeros. A buffer has none. */
   cl_image_format format;
+  cl_mem_object_type image_type;
+  int is_in_svm;
 };
 
 struct argument {
-  enum { WHOLE_ARRAY, PART_OF_ARRAY, SAMPLER, BYTES } kind;
+  enum { WHOLE_ARRAY, PART_OF_ARRAY, SVM_POINTER, SAMPLER, BYTES } kind;
 
   /* The array's index, and a part's offset and size; or a sampler's three settings; or the size. */
   size_t numbers[3];
@@ -58,6 +62,9 @@ static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
 static cl_mem memories[COUNT(arrays)];
+#ifdef USES_SVM
+static char* svm[COUNT(arrays)];
+#endif
 static cl_kernel kernels[COUNT(launches)];
 
 static void check(cl_int status, const char* what) {
@@ -127,21 +134,39 @@ static void choose_device(const char* choice) {
 
 static size_t bytes_of(const struct array* array) { return array->elements * array->element_size; }
 
-static cl_mem make_memory(const struct array* array) {
+static size_t bytes_to_allocate(const struct array* array) {
+  return array->elements == 0 ? 1 : bytes_of(array);
+}
+
+static cl_mem make_buffer(const struct array* array) {
   cl_int status = CL_SUCCESS;
-  cl_mem made;
-  if (array->image[0] == 0) {
-    made = clCreateBuffer(context, CL_MEM_READ_WRITE, array->elements == 0 ? 1 : bytes_of(array),
-                          NULL, &status);
-  } else {
-    cl_image_desc shape;
-    memset(&shape, 0, sizeof shape);
-    shape.image_type = array->image[2] == 0 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
-    shape.image_width = array->image[0];
-    shape.image_height = array->image[1];
-    shape.image_depth = array->image[2];
-    made = clCreateImage(context, CL_MEM_READ_WRITE, &array->format, &shape, NULL, &status);
+  cl_mem made = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes_to_allocate(array), NULL, &status);
+  check(status, array->name);
+  return made;
+}
+
+static cl_mem make_memory(size_t index) {
+  const struct array* array = &arrays[index];
+  const cl_mem_object_type type = array->image_type;
+  cl_int status = CL_SUCCESS;
+  cl_image_desc shape;
+#ifdef USES_SVM
+  if (array->is_in_svm) {
+    svm[index] = clSVMAlloc(context, CL_MEM_READ_WRITE, bytes_to_allocate(array), 0);
+    check(svm[index] == NULL ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_SUCCESS, "clSVMAlloc");
+    return NULL;
   }
+#endif
+  if (array->image[0] == 0) return make_buffer(array);
+  memset(&shape, 0, sizeof shape);
+  shape.image_type = type;
+  shape.image_width = array->image[0];
+  *(type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? &shape.image_array_size : &shape.image_height) =
+      array->image[1];
+  *(type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? &shape.image_array_size : &shape.image_depth) =
+      array->image[2];
+  if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) shape.buffer = make_buffer(array);
+  cl_mem made = clCreateImage(context, CL_MEM_READ_WRITE, &array->format, &shape, NULL, &status);
   check(status, array->name);
   return made;
 }
@@ -150,8 +175,16 @@ static void transfer(size_t index, char* data, int is_upload) {
   const struct array* array = &arrays[index];
   cl_mem memory = memories[index];
   const size_t origin[3] = {0, 0, 0};
-  const size_t region[3] = {array->image[0], array->image[1], array->image[2] + !array->image[2]};
+  const size_t region[3] = {array->image[0], array->image[1] + !array->image[1],
+                            array->image[2] + !array->image[2]};
   if (array->elements == 0) return;
+#ifdef USES_SVM
+  if (array->is_in_svm) {
+    CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, is_upload ? svm[index] : data,
+                             is_upload ? data : svm[index], bytes_of(array), 0, NULL, NULL));
+    return;
+  }
+#endif
   if (region[0] == 0 && is_upload) {
     CHECK(clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, bytes_of(array), data, 0, NULL, NULL));
   } else if (region[0] == 0) {
@@ -173,6 +206,10 @@ static void set_argument(cl_kernel kernel, cl_uint index, const struct argument*
                                          (cl_uint)numbers[2], &status);
     check(status, "clCreateSampler");
     CHECK(clSetKernelArg(kernel, index, sizeof(cl_sampler), &sampler));
+#ifdef USES_SVM
+  } else if (given->kind == SVM_POINTER) {
+    CHECK(clSetKernelArgSVMPointer(kernel, index, svm[numbers[0]] + numbers[1]));
+#endif
   } else {
     cl_mem memory = memories[numbers[0]];
     if (given->kind == PART_OF_ARRAY) {
@@ -339,7 +376,7 @@ int main(int argc, char** argv) {
   check(status, "clCreateContext");
   queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
   check(status, "clCreateCommandQueue");
-  for (size_t at = 0; at < COUNT(arrays); ++at) memories[at] = make_memory(&arrays[at]);
+  for (size_t at = 0; at < COUNT(arrays); ++at) memories[at] = make_memory(at);
   for (size_t at = 0; at < COUNT(launches); ++at) kernels[at] = make_kernel(&launches[at]);
   for (int run = 0; run < RUNS; ++run) {
     const double seconds = run_once();

@@ -30,6 +30,8 @@ data_argument part_of_data(const entry& argument, const scope& names, const desc
   if (const entry* size = argument.find("size")) part.size = names.formula_of(*size);
   if ((part.offset || part.size) && read.data[part.index].image)
     argument.refuse("an image has no sub-buffers");
+  if (part.size && read.data[part.index].is_in_svm)
+    argument.refuse("an SVM pointer has an `offset`, but no `size`");
   return part;
 }
 

@@ -141,13 +141,20 @@ bool read_command_or_recording(const entry& reference, description& read) {
       read.files.push_back(read.path.parent_path() / word.text);
     }
   } else if (const entry* recording = reference.find("recording")) {
-    reference.expect_keys({"recording", "fault"});
+    reference.expect_keys({"recording", "fault", "share"});
     if (const entry* fault = reference.find("fault")) {
       read.fault = fmt::format("{}: {}", fault->origin, fault->as_text());
     }
     recording->expect_keys({"device", "driver", "source_hash"});
     read.recording = {recording->at("device").as_text(), recording->at("driver").as_text(),
                       recording->text_or("source_hash", "")};
+    if (const entry* share = reference.find("share")) {
+      read.recording->share = as_real(share->value);
+      if (share->what != entry::kind::number ||
+          !(read.recording->share >= 0 && read.recording->share <= 1)) {
+        share->refuse("`share` is a number from 0 to 1");
+      }
+    }
   } else if (reference.find("kernel") == nullptr) {
     reference.expect_keys(
         {"kernel", "command", "recording", "args", "global", "local", "source", "options"});
@@ -187,23 +194,27 @@ void expect_use_of(const entry& tuned, const scope& names, const description& re
       fmt::format("no source and no expression uses {}, so tuning it changes nothing", tuned.key));
 }
 
-/// Points `sources` at what `kernel_dir` has for a recorded case, and returns the table that names
-/// the program there.
-entry find_recorded_program(const entry& root, const std::filesystem::path& kernel_dir,
-                            source_finder& sources, description& read) {
+/// Points `sources` at what `kernel_dir` has for a recorded case, and returns a newer
+/// recording's case, if it is that which names the program.
+std::optional<entry> find_recorded_program(const entry& root,
+                                           const std::filesystem::path& kernel_dir,
+                                           source_finder& sources, description& read) {
   const std::filesystem::path& path = read.path;
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(kernel_dir / path.filename(), ignored)) {
-    entry newer = read_toml(kernel_dir / path.filename());
+  // Another recording need not have kept the same further launches of a kernel.
+  std::filesystem::path name = path.stem();
+  if (name.extension().string().starts_with(further_launch_infix)) name = name.stem();
+  name += path.extension();
+  if (std::filesystem::is_regular_file(kernel_dir / name, ignored)) {
+    entry newer = read_toml(kernel_dir / name);
     const entry* reference = newer.find("reference");
     if (reference != nullptr && reference->find("recording") != nullptr) return newer;
   }
-  if (std::filesystem::exists(kernel_dir / "profile.json", ignored) &&
-      std::filesystem::exists(kernel_dir / "trace.json", ignored)) {
+  if (is_recording(kernel_dir)) {
     read.why_left_out =
         fmt::format("the recording {} has no such case", shell_quote(kernel_dir.string()));
     sources = source_finder(path.parent_path());
-    return root;
+    return std::nullopt;
   }
   const auto is_there = [&](const entry& source) {
     return std::filesystem::exists(kernel_dir / source.as_text(), ignored);
@@ -211,7 +222,7 @@ entry find_recorded_program(const entry& root, const std::filesystem::path& kern
   if (std::ranges::none_of(root.list_at("source"), is_there)) {
     sources = source_finder(path.parent_path(), kernel_dir);
   }
-  return root;
+  return std::nullopt;
 }
 
 bool is_edited(const description& recorded) {
@@ -276,8 +287,9 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   }
   expect_one_reference(read);
   const bool has_other_sources = read.recording && !kernel_dir.empty();
-  const entry program =
-      has_other_sources ? find_recorded_program(root, kernel_dir, sources, read) : root;
+  const std::optional<entry> newer =
+      has_other_sources ? find_recorded_program(root, kernel_dir, sources, read) : std::nullopt;
+  const entry& program = newer ? *newer : root;
   const entry& runs = root.at("run");
   if (runs.what != entry::kind::table || runs.items.empty() ||
       runs.items[0].what == entry::kind::text) {

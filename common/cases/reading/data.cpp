@@ -26,21 +26,31 @@ cl_uint code_chosen_by(const entry* choice, const std::vector<Entry>& entries) {
   return entries[choice->as_choice(names)].code;
 }
 
+/// Two extents make a 2-D image, unless `image_type` says otherwise.
+cl_mem_object_type image_type_of(const entry& declaration) {
+  const entry& image = declaration.at("image");
+  const std::size_t extents = image.as_list().size();
+  if (extents < 1 || extents > 3) image.refuse("`image` takes 1 to 3 extents");
+  const cl_uint code = code_chosen_by(declaration.find("image_type"), image_types());
+  const image_type_entry type =
+      code == 0 ? image_types()[extents - 1] : type_of_image({.image_type = code});
+  if (type.extents() == extents) return type.code;
+  image.refuse(fmt::format("an {} has {} extent{}, and `image` has {}", type.name, type.extents(),
+                           type.extents() == 1 ? "" : "s", extents));
+}
+
 image_layout image_format_of(const entry& declaration, const element_type& pixel) try {
   return with_format_for(
       pixel, {.channel_type = code_chosen_by(declaration.find("format"), channel_types()),
-              .channel_order = code_chosen_by(declaration.find("channels"), channel_orders())});
+              .channel_order = code_chosen_by(declaration.find("channels"), channel_orders()),
+              .image_type = image_type_of(declaration)});
 } catch (const std::invalid_argument& error) {
   declaration.refuse(error.what());
 }
 
 /// The size, or an image's extents.
 std::vector<entry> extents_of(const entry& declaration, const data_description& data) {
-  if (const entry* image = declaration.find("image")) {
-    if (image->as_list().size() < 2 || image->items.size() > 3)
-      image->refuse("`image` takes 2 or 3 extents");
-    return image->items;
-  }
+  if (const entry* image = declaration.find("image")) return {std::from_range, image->as_list()};
   const std::optional<array_file>& file = data.file ? data.file : data.expected;
   if (declaration.find("size") != nullptr || !file) return {declaration.at("size")};
   return {{.what = entry::kind::number,
@@ -55,7 +65,7 @@ void refuse_contradictions(const entry& declaration, const data_description& dat
     if (has(first) && has(second))
       declaration.refuse(fmt::format("{} has both `{}` and `{}`", data.name, first, second));
   }
-  for (const char* key : {"format", "channels"}) {
+  for (const char* key : {"format", "channels", "image_type"}) {
     if (has(key) && !has("image"))
       declaration.refuse(fmt::format("`{}` belongs to an `image`", key));
   }
@@ -70,9 +80,9 @@ void refuse_contradictions(const entry& declaration, const data_description& dat
 /// All that needs no expression, since those may use the size of any entry.
 data_description declared_by(const entry& declaration, const scope& names, description& read) {
   expect_identifier(declaration);
-  declaration.expect_keys({"type", "size", "image", "format", "channels", "role", "file", "fill",
-                           "range", "expected", "tolerance", "tolerance_elsewhere", "any_order",
-                           "same_order_as"});
+  declaration.expect_keys({"type", "size", "image", "image_type", "format", "channels", "role",
+                           "file", "fill", "range", "expected", "tolerance", "tolerance_elsewhere",
+                           "any_order", "same_order_as", "svm"});
   if (names.has(declaration.key))
     declaration.refuse(declaration.key + " is a name in [shape] or [tune] already");
   data_description data{declaration.key, declaration.origin};
@@ -87,6 +97,8 @@ data_description declared_by(const entry& declaration, const scope& names, descr
   data.type = data.expected ? &data.expected->type() : data.type;
   if (data.type == nullptr) declaration.refuse(data.name + " needs a `type`, or a .npy `file`");
   if (declaration.find("image") != nullptr) data.image = image_format_of(declaration, *data.type);
+  data.is_in_svm = declaration.truth_or("svm", false);
+  if (data.is_in_svm && data.image) declaration.refuse("an image cannot be in `svm`");
   data.is_in_any_order = declaration.truth_or("any_order", false);
   return data;
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <ranges>
 #include <set>
 
 #include "cases/reading/parts.hpp"
@@ -14,9 +15,14 @@ namespace fs = std::filesystem;
 /// Appends the unit that joins `sources`.
 void read_unit(const entry& sources, const std::string& options, source_finder& finder,
                program_source& program, description& read) {
+  // The -D option of a tuned name would lose against the source's own #define.
+  const auto tuned =
+      read.tune | std::views::transform(&axis_definition::name) | std::ranges::to<std::vector>();
   const auto read_header = [&](const fs::path& path) {
     std::optional<source_file> found = finder.header(path);
-    if (found) read.files.push_back(found->path);
+    if (!found) return found;
+    read.files.push_back(found->path);
+    erase_definitions(found->text, tuned);
     return found;
   };
   include_search search{finder.folder(), {}, split_include_options(options), read_header};
@@ -26,7 +32,7 @@ void read_unit(const entry& sources, const std::string& options, source_finder& 
   for (const entry& source : sources.as_list()) names.push_back(source.as_text());
   try {
     for (const std::string& name : names) {
-      search.sources.push_back(finder.source(name));
+      erase_definitions(search.sources.emplace_back(finder.source(name)).text, tuned);
       read.files.push_back(finder.folder() / search.sources.back().path);
     }
     add_unit(std::move(search), program);
@@ -120,7 +126,7 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
   if (launches.as_list().empty()) launches.refuse(launches.key + " has no launch");
   for (const entry& written : launches.as_list()) {
     written.expect_keys({"kernel", "args", "global", "local", "offset", "source", "options",
-                         "defines", "link", "link_options", "tune", "where"});
+                         "defines", "link", "link_options", "tune", "where", "round_up"});
     launch_description& launch = all.emplace_back(
         launch_description{written.origin, program_from(written, root, sources, read)});
     for (const entry* holder : {&root, &written}) {
@@ -139,6 +145,7 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
     if (launch.global.empty() || launch.global.size() > 3)
       written.at("global").refuse("`global` takes 1 to 3 sizes");
     launch.local = per_dimension(written, "local", names, launch.global.size());
+    launch.rounds_up = written.truth_or("round_up", true);
     launch.offset = per_dimension(written, "offset", names, launch.global.size());
   }
   return all;

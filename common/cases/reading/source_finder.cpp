@@ -35,8 +35,8 @@ checkout_listing list_files(const fs::path& checkout) {
     }
     const fs::path& path = each->path();
     std::error_code ignored;
-    const bool is_of_recording = path.filename().string().starts_with("sources") &&
-                                 fs::exists(path.parent_path() / "profile.json", ignored);
+    const bool is_of_recording =
+        path.filename().string().starts_with("sources") && is_recording(path.parent_path());
     if (path.filename().string().starts_with('.') || is_of_recording) {
       each.disable_recursion_pending();
     } else if (each->is_regular_file(ignored)) {
@@ -82,7 +82,26 @@ std::vector<fs::path> related_files(std::vector<fs::path> files, const std::stri
   return files;
 }
 
+std::set<std::string> names_in(const std::string& text) {
+  std::set<std::string> names;
+  for (const std::string& line : logical_lines(text)) names.insert_range(identifiers_in(line));
+  return names;
+}
+
+/// However a header is rewritten, it has to keep the names that the kernels use.
+bool keeps_most_names(const fs::path& file, const std::string& text) {
+  const std::set<std::string> own = names_in(text);
+  const std::set<std::string> other = names_in(read_source(file));
+  return 2 * std::ranges::count_if(own, [&](auto& name) { return other.contains(name); }) >=
+         std::ssize(own);
+}
+
 }  // namespace
+
+bool is_recording(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / "profile.json", ignored) && fs::exists(folder / "trace.json", ignored);
+}
 
 source_file source_finder::replace(const source_file& copy, std::vector<fs::path> candidates) {
   (candidates.empty() ? kept_ : replaced_) += copy.text;
@@ -107,7 +126,10 @@ source_file source_finder::source(const std::string& written) {
   checkout_listing& listing = listing_of(checkout_);
   const std::vector<fs::path>& namesakes = listing.by_name[copy.path.filename()];
   const bool goes_by_name = !is_unnamed_source(copy.path) && !namesakes.empty();
-  return replace(copy, goes_by_name ? namesakes : related_files(listing.kernel_files, copy.text));
+  source_file own =
+      replace(copy, goes_by_name ? namesakes : related_files(listing.kernel_files, copy.text));
+  folders_of_sources_.push_back(own.path.parent_path());
+  return own;
 }
 
 std::optional<source_file> source_finder::header(const fs::path& path) {
@@ -118,7 +140,11 @@ std::optional<source_file> source_finder::header(const fs::path& path) {
   if (!is_copy || std::ranges::contains(sources_, found->path)) return found;
   // A large checkout has many a header of the same name, such as common.h.
   const std::vector<fs::path>& namesakes = listing_of(checkout_).by_name[path.filename()];
-  const std::vector<fs::path> related = related_files(namesakes, found->text);
+  std::vector<fs::path> related = namesakes;
+  std::erase_if(related, [&](const fs::path& file) {
+    return !std::ranges::contains(folders_of_sources_, file.parent_path()) &&
+           !keeps_most_names(file, found->text);
+  });
   return replace(*found, related.empty() ? namesakes : related);
 }
 

@@ -9,6 +9,9 @@
 
 namespace clgauge::cases {
 
+/// Whether perf_record has written that folder.
+bool is_recording(const std::filesystem::path& folder);
+
 /// Where a case's sources and headers come from. Members throw usage_error.
 ///
 /// A recording holds copies under paths of its own. Given a checkout of the program, each copy is
@@ -39,6 +42,7 @@ class source_finder {
   std::filesystem::path folder_;
   std::filesystem::path checkout_;
   std::vector<std::filesystem::path> sources_;  ///< The canonical paths of their copies.
+  std::vector<std::filesystem::path> folders_of_sources_;
 
   // The texts of the copies, joined.
   std::string replaced_;

@@ -8,6 +8,7 @@
 #include "engine/checks/block_checker.hpp"
 #include "engine/checks/guards.hpp"
 #include "engine/data/images.hpp"
+#include "engine/data/svm.hpp"
 #include "model/result.hpp"
 
 namespace clgauge {
@@ -118,6 +119,7 @@ std::span<const std::byte> array_argument::slice(const host_bytes& copy, std::si
 
 std::unique_ptr<block> array_argument::allocate() const {
   const bool is_opencl = space_ == &opencl_memory || space_ == &unguarded_opencl_memory;
+  if (is_in_svm_ && is_opencl) return allocate_svm(*device_, bytes());
   return image_ && is_opencl ? allocate_image(*device_, *image_, type_.size)
                              : space_->allocate(*device_, bytes());
 }
@@ -236,7 +238,8 @@ void array_argument::check_output() {
     if (image_) {
       const std::size_t line = figures.index / image_->width;
       figures.coordinates = {figures.index % image_->width, line % image_->height};
-      if (image_->depth > 0) figures.coordinates.push_back(line / image_->height);
+      figures.coordinates.push_back(line / image_->height);
+      figures.coordinates.resize(type_of_image(*image_).extents());
     }
     throw wrong_outputs(
         fmt::format("{} is wrong: {}\n{}{}", label_, fault->text, largest_error_words(figures),

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <boost/compute/image/image_object.hpp>
+#include <ranges>
 
 #include "clgauge/opencl_errors.hpp"
 #include "engine/data/unguarded_block.hpp"
@@ -12,8 +13,8 @@
 namespace clgauge {
 namespace {
 
-cl_mem_object_type kind_of_image(const image_layout& layout) {
-  return layout.depth == 0 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
+std::array<std::size_t, 3> region_of(const image_layout& layout) {
+  return {layout.width, layout.height, std::max<std::size_t>(layout.depth, 1)};
 }
 
 /// Pixels travel through the host and never through a buffer: PoCL 3.1 crashes when it copies a
@@ -21,14 +22,21 @@ cl_mem_object_type kind_of_image(const image_layout& layout) {
 class image_block : public unguarded_block {
  public:
   image_block(device& device, const image_layout& layout, std::size_t pixel_bytes)
-      : unguarded_block(device, layout.pixels() * pixel_bytes),
-        region_{layout.width, layout.height, std::max<std::size_t>(layout.depth, 1)} {
+      : unguarded_block(device, layout.pixels() * pixel_bytes), region_(region_of(layout)) {
     const cl_image_format format{layout.channel_order, layout.channel_type};
     cl_image_desc shape{};
-    shape.image_type = kind_of_image(layout);
+    const cl_mem_object_type type = shape.image_type = layout.image_type;
     shape.image_width = layout.width;
-    shape.image_height = layout.height;
-    shape.image_depth = layout.depth;
+    if (type_of_image(layout).extents() > 1) {
+      (type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? shape.image_array_size : shape.image_height) =
+          layout.height;
+    }
+    (type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? shape.image_array_size : shape.image_depth) =
+        layout.depth;
+    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+      storage_ = compute::buffer(device.context(), bytes_);
+      shape.buffer = storage_.get();
+    }
     cl_int status = CL_SUCCESS;
     cl_mem made =
         clCreateImage(device.context(), CL_MEM_READ_WRITE, &format, &shape, nullptr, &status);
@@ -58,6 +66,11 @@ class image_block : public unguarded_block {
   }
 
   void copy_from(block& source, std::size_t /*bytes*/) override {
+    // PoCL 3.1 copies no image over a buffer.
+    if (storage_.get() != nullptr) {
+      const compute::buffer& other = static_cast<image_block&>(source).storage_;
+      return queue_.enqueue_copy_buffer(other, storage_, 0, 0, bytes_).wait();
+    }
     queue_.enqueue_copy_image(source.image, image, origin_.data(), origin_.data(), region_.data())
         .wait();
   }
@@ -75,6 +88,7 @@ class image_block : public unguarded_block {
 
   std::array<std::size_t, 3> origin_{};
   std::array<std::size_t, 3> region_;
+  compute::buffer storage_;  ///< Of an image over a buffer.
 };
 
 template <class Entry>
@@ -82,10 +96,45 @@ const Entry& entry_with_code(const std::vector<Entry>& entries, cl_uint code) {
   const auto found = std::ranges::find(entries, code, &Entry::code);
   if (found != entries.end()) return *found;
   throw std::invalid_argument(
-      fmt::format("{:#x} is no channel type or order that is supported", code));
+      fmt::format("{:#x} is no image type, channel type or order that is supported", code));
 }
 
 }  // namespace
+
+const std::vector<image_type_entry>& image_types() {
+  using enum parameter_kind;
+  constexpr cl_device_info width = CL_DEVICE_IMAGE2D_MAX_WIDTH;
+  constexpr cl_device_info height = CL_DEVICE_IMAGE2D_MAX_HEIGHT;
+  constexpr cl_device_info count = CL_DEVICE_IMAGE_MAX_ARRAY_SIZE;
+  static const std::vector<image_type_entry> types{
+      {"image1d_t", CL_MEM_OBJECT_IMAGE1D, image1d, "a 1-D image", {width}},
+      {"image2d_t", CL_MEM_OBJECT_IMAGE2D, image2d, "a 2-D image", {width, height}},
+      {"image3d_t",
+       CL_MEM_OBJECT_IMAGE3D,
+       image3d,
+       "a 3-D image",
+       {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH}},
+      {"image1d_buffer_t",
+       CL_MEM_OBJECT_IMAGE1D_BUFFER,
+       image1d_buffer,
+       "an image over a buffer",
+       {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE}},
+      {"image1d_array_t",
+       CL_MEM_OBJECT_IMAGE1D_ARRAY,
+       image1d_array,
+       "an array of 1-D images",
+       {width, count}},
+      {"image2d_array_t",
+       CL_MEM_OBJECT_IMAGE2D_ARRAY,
+       image2d_array,
+       "an array of 2-D images",
+       {width, height, count}}};
+  return types;
+}
+
+const image_type_entry& type_of_image(const image_layout& layout) {
+  return entry_with_code(image_types(), layout.image_type);
+}
 
 const std::vector<channel_type_entry>& channel_types() {
   static const std::vector<channel_type_entry> types{
@@ -133,6 +182,9 @@ image_layout with_format_for(const element_type& pixel, image_layout layout) {
     throw std::invalid_argument(fmt::format(
         "a pixel has 1, 2 or 4 lanes of up to 32 bits, so it cannot be a {}", pixel.opencl_name));
   }
+  if (layout.image_type == 0) {
+    layout.image_type = layout.depth == 0 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
+  }
   if (layout.channel_order == 0) layout.channel_order = usual_order->code;
   // A kernel that reads the one kind as the other gets undefined values, so there is no default.
   if (layout.channel_type == 0 && fitting.size() == 1) layout.channel_type = usual_type;
@@ -154,22 +206,21 @@ std::string why_image_is_unsupported(device& device, const image_layout& layout)
   if (info.get_info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE)
     return "the device has no images";
   if (layout.pixels() == 0) return "OpenCL has no empty images";
-  const auto most = [&](cl_device_info limit) { return info.get_info<std::size_t>(limit); };
-  const bool is_flat = layout.depth == 0;
-  const std::array limits{
-      most(is_flat ? CL_DEVICE_IMAGE2D_MAX_WIDTH : CL_DEVICE_IMAGE3D_MAX_WIDTH),
-      most(is_flat ? CL_DEVICE_IMAGE2D_MAX_HEIGHT : CL_DEVICE_IMAGE3D_MAX_HEIGHT),
-      most(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
-  if (layout.width > limits[0] || layout.height > limits[1] || layout.depth > limits[2]) {
-    return fmt::format("the device's largest image is {}",
-                       fmt::join(limits.begin(), limits.end() - (is_flat ? 1 : 0), " x "));
+  const image_type_entry& type = type_of_image(layout);
+  std::vector<std::size_t> limits;
+  limits.reserve(type.extents());
+  for (const cl_device_info limit : type.limits)
+    limits.push_back(info.get_info<std::size_t>(limit));
+  if (!std::ranges::equal(std::views::take(region_of(layout), type.extents()), limits,
+                          std::less_equal())) {
+    return fmt::format("the device's largest image is {}", fmt::join(limits, " x "));
   }
-  if (layout.depth == 1) return "a 3-D image needs a depth of at least 2";
+  if (type.kind == parameter_kind::image3d && layout.depth == 1)
+    return "a 3-D image needs a depth of at least 2";
   const compute::image_format wanted(layout.channel_order, layout.channel_type);
-  const auto formats =
-      compute::image_object::get_supported_formats(device.context(), kind_of_image(layout));
+  const auto formats = compute::image_object::get_supported_formats(device.context(), type.code);
   if (std::ranges::any_of(formats, [&](const auto& each) { return each == wanted; })) return "";
-  return fmt::format("the device has no {}-D images of the format {} {}", is_flat ? 2 : 3,
+  return fmt::format("the device cannot have {} of the format {} {}", type.description,
                      entry_with_code(channel_orders(), layout.channel_order).name,
                      entry_with_code(channel_types(), layout.channel_type).name);
 }

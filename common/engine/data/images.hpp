@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "clgauge/element_type.hpp"
 #include "clgauge/image_layout.hpp"
+#include "clgauge/kernel.hpp"
 #include "clgauge/memory.hpp"
 
 namespace clgauge {
@@ -21,6 +23,31 @@ struct channel_order_entry {
   cl_channel_order code;
   std::size_t channels;
 };
+
+struct image_type_entry {
+  std::string name;  ///< As OpenCL C declares it.
+  cl_mem_object_type code;
+  parameter_kind kind;
+  std::string description;
+
+  /// What the device allows in each extent. The last of an array counts its images.
+  std::vector<cl_device_info> limits;
+
+  std::size_t extents() const { return limits.size(); }
+};
+
+const std::vector<image_type_entry>& image_types();
+
+/// Null unless one of `image_types` has `value` in that member.
+template <class Value>
+const image_type_entry* image_type_with(Value image_type_entry::* member,
+                                        const std::type_identity_t<Value>& value) {
+  const auto found = std::ranges::find(image_types(), value, member);
+  return found == image_types().end() ? nullptr : &*found;
+}
+
+/// `layout` must have come from `with_format_for`.
+const image_type_entry& type_of_image(const image_layout& layout);
 
 const std::vector<channel_type_entry>& channel_types();
 const std::vector<channel_order_entry>& channel_orders();

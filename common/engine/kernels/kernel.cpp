@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "clgauge/opencl_errors.hpp"
+#include "engine/data/images.hpp"
+#include "engine/data/svm.hpp"
+#include "engine/instrumented/twin.hpp"
 #include "engine/kernels/embedded_kernels.hpp"
 #include "engine/kernels/kernel_parameters.hpp"
-#include "engine/sanitizer/session.hpp"
 
 namespace clgauge {
 
@@ -61,14 +63,21 @@ void kernel::set_memory(std::size_t index, cl_mem memory) {
   cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
   if (memory != nullptr)
     check_opencl(clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, nullptr));
-  const parameter_kind kind = type == CL_MEM_OBJECT_BUFFER    ? parameter_kind::buffer
-                              : type == CL_MEM_OBJECT_IMAGE2D ? parameter_kind::image2d
-                              : type == CL_MEM_OBJECT_IMAGE3D ? parameter_kind::image3d
-                                                              : parameter_kind::unknown;
+  const image_type_entry* image = image_type_with(&image_type_entry::code, type);
+  const parameter_kind kind = type == CL_MEM_OBJECT_BUFFER ? parameter_kind::buffer
+                              : image != nullptr           ? image->kind
+                                                           : parameter_kind::unknown;
   if (is_first_of_its_kind(index, {kind})) expect_kind(index, kind);
   if (kind != parameter_kind::buffer) images_[index] = memory;
   set_bytes(index, sizeof(cl_mem), &memory);
   keep_alive(index, std::make_shared<compute::buffer>(memory));
+}
+
+void kernel::set_svm_pointer(std::size_t index, std::span<std::byte> array, std::size_t offset) {
+  set_memory(index, nullptr);
+  arguments_[index].svm_array = array;
+  arguments_[index].svm_offset = offset;
+  set_svm_argument(kernel_, index, array.data() + offset);
 }
 
 void kernel::set_sampler(std::size_t index, cl_sampler sampler) {
@@ -128,6 +137,8 @@ void kernel::set_bytes(std::size_t index, std::size_t size, const void* value) {
   arguments_.resize(std::max(arguments_.size(), index + 1));
   arguments_[index].kind = last_kinds_[index].kind;
   arguments_[index].size = size;
+  arguments_[index].svm_array = {};
+  arguments_[index].svm_offset = 0;
   arguments_[index].value.assign_range(
       std::span(static_cast<const std::byte*>(value), value == nullptr ? 0 : size));
 }
@@ -145,6 +156,12 @@ kernel& kernel::over(const extents& items, const extents& group) {
   for (std::size_t axis = 0; axis < local.size(); ++axis) {
     global_[axis] = (global[axis] + local[axis] - 1) / local[axis] * local[axis];
   }
+  return *this;
+}
+
+kernel& kernel::over_exactly(const extents& items, const extents& group) {
+  over(items, group);
+  global_ = items.sizes;
   return *this;
 }
 
@@ -209,8 +226,8 @@ void kernel::operator()() const {
     expect_local_memory_fits();
     expect_images_used_one_way();
   }
-  if (sanitizer::session* checks = sanitizer::session::current()) {
-    if (checks->launch({*program_, name_, queue_, arguments_, offset_, global_, local_, is_users_}))
+  if (twin_launcher* twins = twin_launcher::current()) {
+    if (twins->launch({*program_, name_, queue_, arguments_, offset_, global_, local_, is_users_}))
       return;
   }
   // Not through Boost.Compute, which asks for an event: that costs a GPU microseconds.

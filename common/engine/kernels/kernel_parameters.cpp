@@ -7,6 +7,7 @@
 #include <map>
 
 #include "clgauge/opencl_errors.hpp"
+#include "engine/data/images.hpp"
 #include "support/text.hpp"
 
 namespace clgauge {
@@ -94,8 +95,9 @@ kernel_parameter parameter_of(const compute::kernel& kernel, std::size_t index) 
     parameter.kind = parameter_kind::buffer;
     parameter.is_read_only =
         space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
-  } else if (type.ends_with("image2d_t") || type.ends_with("image3d_t")) {
-    parameter.kind = type.ends_with("2d_t") ? parameter_kind::image2d : parameter_kind::image3d;
+  } else if (const auto* image =
+                 image_type_with(&image_type_entry::name, split(type, ' ').back())) {
+    parameter.kind = image->kind;
     parameter.is_read_only = kernel.get_arg_info<cl_uint>(index, CL_KERNEL_ARG_ACCESS_QUALIFIER) ==
                              CL_KERNEL_ARG_ACCESS_READ_ONLY;
   } else if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE && !type.starts_with("image")) {
@@ -107,9 +109,14 @@ kernel_parameter parameter_of(const compute::kernel& kernel, std::size_t index) 
 }
 
 const char* describe(parameter_kind kind) {
-  constexpr std::array names{"something",   "a buffer",  "local memory", "a 2-D image",
-                             "a 3-D image", "a sampler", "a value"};
-  return names.at(static_cast<std::size_t>(kind));
+  using enum parameter_kind;
+  if (const auto* image = image_type_with(&image_type_entry::kind, kind))
+    return image->description.c_str();
+  return kind == buffer         ? "a buffer"
+         : kind == local_memory ? "local memory"
+         : kind == sampler      ? "a sampler"
+         : kind == value        ? "a value"
+                                : "something";
 }
 
 void resolve_types_together(device& device, const program_source& program,

@@ -60,6 +60,7 @@ model::row_description description_of(const row& row) {
   description.tuning = as_data(row.implementation_axes);
   description.role = as_data(*row.implementation->options.role);
   description.reference = row.implementation->reference;
+  description.program_share = row.operation->program_share;
   set_names(description);
   return description;
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <regex>
 #include <set>
 
@@ -21,10 +22,9 @@ std::string as_tuple(const Numbers& numbers, std::size_t dimensions) {
   return dimensions == 1 ? joined : "(" + joined + ")";
 }
 
-/// Such as `tile[3][4]`. The offset may be negative.
-std::string element_at(const source::array& array, std::uint64_t offset) {
+/// Such as `tile[3][4]`.
+std::string element_name(const source::array& array, std::int64_t bytes) {
   const auto size = static_cast<std::int64_t>(array.element_bytes);
-  const auto bytes = static_cast<std::int64_t>(offset);
   std::int64_t index = bytes / size - (bytes % size < 0 ? 1 : 0);
   if (array.bytes > 0 && array.extents.empty() && index == 0) return array.name;
   std::string inner;
@@ -121,6 +121,15 @@ class log_reader {
     found.count = entry.count;
     found.allowed_because = reason_to_allow(found, {own.site, other.site, kernel_.sites.data()});
     report_.add({.findings = {found}});
+  }
+
+  /// The log counts from the array's start. The kernel counts from its pointer, which in shared
+  /// virtual memory may lie further on.
+  std::string element_at(const source::array& array, std::uint64_t offset) const {
+    for (const auto& [parameter, argument] : std::views::zip(kernel_.arrays, launch_.arguments)) {
+      if (&parameter == &array) offset -= argument.svm_offset;
+    }
+    return element_name(array, static_cast<std::int64_t>(offset));
   }
 
   using line_and_array = std::tuple<std::string, std::uint32_t, const source::array*>;

@@ -14,7 +14,7 @@
 namespace clgauge::sanitizer {
 namespace {
 
-constexpr std::uint64_t array_words = 3;
+constexpr std::uint64_t array_words = 4;
 constexpr std::uint64_t entry_words = sizeof(log_entry) / sizeof(std::uint64_t);
 constexpr auto events = static_cast<std::uint64_t>(event::count);
 
@@ -49,17 +49,9 @@ std::uint64_t cell_words(const source::kernel_reading& kernel) {
   return reaches(kernel, "atom") ? 5 : 3;
 }
 
-template <class Handle>
-Handle handle_in(const kernel::argument& argument) {
-  void* handle = nullptr;
-  if (argument.value.size() == sizeof(void*))
-    std::memcpy(&handle, argument.value.data(), sizeof(void*));
-  return static_cast<Handle>(handle);
-}
-
 /// The bytes of a buffer that a parameter points to.
 struct parameter_span {
-  cl_mem whole;
+  const void* whole;
   std::uint64_t begin;
   std::uint64_t end;
   std::size_t index;
@@ -77,6 +69,8 @@ struct buffer_span {
 std::vector<buffer_span> spans_of(const kernel_launch& launch) {
   std::vector<parameter_span> own;
   for (const auto& [index, argument] : std::views::enumerate(launch.arguments)) {
+    if (const std::span svm = argument.svm_array; svm.data() != nullptr)
+      own.emplace_back(svm.data(), 0, svm.size(), index);
     if (argument.kind != parameter_kind::buffer || handle_in<cl_mem>(argument) == nullptr) continue;
     const compute::buffer given(handle_in<cl_mem>(argument));
     cl_mem parent = given.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
@@ -178,6 +172,9 @@ launch_state::launch_state(device& device, const source::kernel_reading& kernel,
       total_words_(words_.size()) {
   words_[header::sub_group_size] = lockstep_width(device.info());
   for (const auto& [index, argument] : std::views::enumerate(launch.arguments)) {
+    if (argument.kind == parameter_kind::image1d_buffer) {
+      describe_array(index, compute::image_object(handle_in<cl_mem>(argument)).width(), 0, 0);
+    }
     if (argument.kind != parameter_kind::sampler) continue;
     describe_array(index, leaves_outside_undefined(handle_in<cl_sampler>(argument)) ? 1 : 0, 0, 0);
   }
@@ -234,6 +231,7 @@ void launch_state::add_global_cells(const kernel_launch& launch, std::uint64_t m
       const std::uint64_t tracked = std::clamp(tracked_end, own.begin, own.end) - own.begin;
       describe_array(own.index, own.end - own.begin, tracked,
                      total_words_ + cells_for(own.begin - span.begin, granule));
+      words_[header::size + array_words * own.index + 3] = launch.arguments[own.index].svm_offset;
       if (is_written(span)) note_if_partial(own.index, tracked, own.end - own.begin);
     }
     const std::uint64_t words = cells_for(tracked_end - span.begin, granule);

@@ -2,17 +2,18 @@
 
 // The buffer of 64-bit words in which a sanitized launch keeps its records and leaves its findings:
 //
-//   header | three words for each array | log | cells of global memory | work-groups' slots
+//   header | four words for each array | log | cells of global memory | work-groups' slots
 //
-// A slot holds a work-group's number, two words for each work-item's progress through barriers, and
-// the cells of its local memory.
-// sanitizer.cl gets each number here as a macro, so the two cannot disagree.
+// An array's words are its size, how much of it has cells, its first cell, and how far into it the
+// kernel's pointer is. A slot holds a work-group's number, two words for each work-item's progress
+// through barriers, and the cells of its local memory. sanitizer.cl gets each number here as a
+// macro, so the two cannot disagree.
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "engine/sanitizer/kernel_launch.hpp"
+#include "engine/instrumented/twin.hpp"
 #include "source/reader.hpp"
 
 namespace clgauge::sanitizer {

@@ -17,20 +17,12 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
-#if __OPENCL_C_VERSION__ >= 120
-#define CLG_INLINE static inline __attribute__((always_inline))
-#else
-#define CLG_INLINE inline __attribute__((always_inline))
-#endif
-
 // One copy serves all accesses. That keeps compiles short, and barriers' surroundings simple.
 #define CLG_SHARED __attribute__((noinline))
 
-#define CLG_AUTO __auto_type
-
-// A comma drops qualifiers and the address space.
-#define CLG_VALUE(expression) ((void)0, (expression))
-#define CLG_TYPE(expression) __typeof__(CLG_VALUE(expression))
+// The marks for line coverage.
+#define CLG_CHOICE(first_stretch, condition) condition
+#define CLG_REACH(stretch)
 
 // A GPU numbers local memory differently in generic pointers, so then all numbers are generic.
 #define CLG_CONSTANT_ADDRESS(pointer) ((ulong)(size_t)(pointer))
@@ -260,8 +252,8 @@ CLG_INLINE clg_region clg_variable(uint array, ulong base, ulong size) {
 // compiler knows lets it drop many checks.
 CLG_INLINE clg_region clg_add_array(__private clg_context* clg, uint array, ulong base, uint space,
                                     ulong size) {
-  __global const ulong* facts = (__global const ulong*)clg->state + CLG_ARRAYS + 3 * array;
-  clg_region made = clg_variable(array, base, size != 0 ? size : facts[0]);
+  __global const ulong* facts = (__global const ulong*)clg->state + CLG_ARRAYS + 4 * array;
+  clg_region made = clg_variable(array, space == CLG_GLOBAL ? base - facts[3] : base, size != 0 ? size : facts[0]);
   made.space = space;
   made.tracked = space == CLG_LOCAL && clg->slot == 0 ? 0 : facts[1];
   made.cells = (space == CLG_LOCAL ? clg->slot : clg->state) + facts[2];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clgauge/detail/registry.hpp"
-#include "engine/sanitizer/kernel_launch.hpp"
+#include "engine/instrumented/twin.hpp"
 #include "model/findings.hpp"
 
 namespace clgauge::sanitizer {
@@ -10,23 +10,15 @@ namespace clgauge::sanitizer {
 enum class scope { none, users_kernels, all_kernels };
 
 /// While one exists, each `clgauge::kernel` launches its instrumented twin instead of itself.
-class session {
+class session : public twin_launcher {
  public:
-  session(const clgauge::row& row, sanitizer::scope scope);
-  ~session();
-  session(const session&) = delete;
-  session& operator=(const session&) = delete;
+  session(const clgauge::row& row, sanitizer::scope scope) : row_(row), scope_(scope) {}
 
-  /// Null if there is none.
-  static session* current() { return current_; }
-
-  /// Waits for the twin. Returns false if there is none, so that the caller launches as usual.
-  bool launch(const kernel_launch& launch);
+  bool launch(const kernel_launch& launch) override;
 
   const model::sanitizer_report& report() const { return report_; }
 
  private:
-  static inline session* current_ = nullptr;
   const clgauge::row& row_;
   sanitizer::scope scope_;
   model::sanitizer_report report_;

@@ -33,6 +33,9 @@ struct axis_definition {
   /// Rows are left out where the value is above the device's largest work-group.
   bool is_work_group_size = false;
 
+  /// Only the first value is promised to be right, as for the sizes of a recorded launch.
+  bool may_change_result = false;
+
   /// `values` are candidates for perf_tune. Unless the flag lists values, the suites run only the
   /// first combination of such axes that the implementation's `where` allows.
   bool runs_first_allowed = false;

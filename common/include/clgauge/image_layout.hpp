@@ -19,6 +19,10 @@ struct image_layout {
   /// By default CL_R, CL_RG or CL_RGBA, for elements of 1, 2 or 4 lanes.
   cl_channel_order channel_order = 0;
 
+  /// By default a 2-D or 3-D image, by `depth`. A 1-D image has a height of 1. The images of an
+  /// array count as the next extent: the height of 1-D ones, and the depth of 2-D ones.
+  cl_mem_object_type image_type = 0;
+
   std::size_t pixels() const { return width * height * std::max<std::size_t>(depth, 1); }
 };
 

@@ -27,7 +27,19 @@ struct extents {
 };
 
 /// What a kernel takes as one argument. It is `unknown` if the driver keeps no declarations.
-enum class parameter_kind { unknown, buffer, local_memory, image2d, image3d, sampler, value };
+enum class parameter_kind {
+  unknown,
+  buffer,
+  local_memory,
+  image1d,
+  image1d_buffer,
+  image1d_array,
+  image2d,
+  image2d_array,
+  image3d,
+  sampler,
+  value
+};
 
 /// A kernel with its arguments and launch shape. Calling it enqueues it, so an implementation can
 /// return one as its call.
@@ -89,6 +101,9 @@ class kernel {
   /// Sets an argument whose type is known only at run time.
   void set_value(std::size_t index, std::span<const std::byte> bytes, number_kind kind);
 
+  /// Passes a pointer `offset` bytes into `array`, which lies in shared virtual memory.
+  void set_svm_pointer(std::size_t index, std::span<std::byte> array, std::size_t offset);
+
   /// Both throw std::invalid_argument: the first if the count is wrong, the second always.
   void expect_arguments(std::size_t given) const;
   [[noreturn]] void refuse(std::size_t index, const std::string& given) const;
@@ -98,6 +113,9 @@ class kernel {
   /// One to three dimensions. `items` is rounded up to whole work-groups; without `group`, the
   /// driver chooses them.
   kernel& over(const extents& items, const extents& group = {});
+
+  /// Without the rounding, so the last work-groups may be smaller. That needs OpenCL C 2.0.
+  kernel& over_exactly(const extents& items, const extents& group);
 
   /// The global offset: the ID of the first work-item.
   kernel& offset_by(const extents& first_item);
@@ -116,6 +134,10 @@ class kernel {
     parameter_kind kind = parameter_kind::unknown;
     std::size_t size = 0;
     std::vector<std::byte> value{};
+
+    /// Unless this has no address, the driver got a pointer `svm_offset` bytes into it instead.
+    std::span<std::byte> svm_array{};
+    std::size_t svm_offset = 0;
   };
 
   // What a launch passes to the driver.

@@ -46,6 +46,7 @@ class block {
   std::byte* elements = nullptr;  ///< Null in OpenCL memory.
   compute::buffer buffer;         ///< The elements alone; null outside OpenCL memory.
   compute::image_object image;    ///< In place of `buffer`, if the elements are pixels.
+  std::byte* svm = nullptr;       ///< Likewise: their address in shared virtual memory.
   const std::size_t serial = ++made;
 
   /// What was last written to the two guard zones.

@@ -26,6 +26,9 @@ struct row_result : model::result {
   /// A file gave a time of zero, as Google Benchmark does for a loop that was optimised away.
   bool has_zero_time = false;
 
+  /// In a profile: how many launches its time is of, and their usual size.
+  std::string launches{};
+
   /// Reasons not to trust the samples, such as that most of the files lack the row.
   std::vector<remark> doubts{};
 
@@ -46,6 +49,7 @@ struct side {
   json context = json::object();
   std::map<std::string, row_result> rows;  ///< By their names in a result file.
   bool was_interrupted = false;
+  bool is_profile = false;  ///< Its rows are all kernels of a program, with their total times.
   bool has_threaded_rows = false;  ///< Google Benchmark's `threads` is above one for some row.
   std::vector<remark> doubts;      ///< Those that concern all rows.
 

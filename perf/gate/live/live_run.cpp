@@ -7,6 +7,7 @@
 #include "comparison/blame.hpp"
 #include "gate/verdicts/comparability.hpp"
 #include "gate/verdicts/other_work.hpp"
+#include "gate/verdicts/program_weights.hpp"
 #include "host/host_context.hpp"
 #include "model/printable.hpp"
 #include "support/errors.hpp"
@@ -126,11 +127,18 @@ std::vector<open_row> live_run::open_rows() {
       rows.push_back({name, need::urgent, 0, guess_seconds(row->row)});
       continue;
     }
-    const need wish =
-        need_for_pairs(estimate_of(*baseline, *row, alpha), threshold_for(name, rules_));
-    if (wish != need::none)
-      rows.push_back({name, wish, row->samples.size(), progress_[name].last_seconds});
+    const estimate change = estimate_of(*baseline, *row, alpha);
+    const double threshold = threshold_for(name, rules_);
+    const need wish = need_for_pairs(change, threshold);
+    const bool may_stay_open = wish == need::wanted && !rules_.strict &&
+                               is_negligible(row->row.program_share, change, threshold);
+    if (wish == need::none || may_stay_open) continue;
+    rows.push_back({name, wish, row->samples.size(), progress_[name].last_seconds});
   }
+  // Time may run out, so a program's largest kernels come first.
+  std::ranges::stable_sort(rows, std::greater(), [&](const open_row& row) {
+    return sides_.candidate.find(row.name)->row.program_share;
+  });
   return rows;
 }
 

@@ -14,17 +14,21 @@ json json_of(const side_time& time) {
   return {{"seconds", or_null(time.seconds)}, {"runs", time.processes}};
 }
 
+json interval_of(const std::optional<bounded_change>& change) {
+  return change && std::isfinite(change->upper) ? json{change->lower, change->upper} : json();
+}
+
 json json_of(const judged_row& row) {
-  const bool is_bounded = row.change && std::isfinite(row.change->upper);
   return {{"name", row.name},
           {"verdict", name_of(row.kind)},
           {"fails_gate", row.fails_gate},
           {"may_hide_slowdown", row.may_hide_slowdown},
           {"threshold", row.threshold},
+          {"program_share", row.program_share > 0 ? json(row.program_share) : json()},
           {"baseline", json_of(row.baseline)},
           {"candidate", json_of(row.candidate)},
           {"change", row.change ? json(row.change->value) : json()},
-          {"interval", is_bounded ? json{row.change->lower, row.change->upper} : json()},
+          {"interval", interval_of(row.change)},
           {"smallest_visible_slowdown", or_null(row.visible_slowdown)},
           {"runs_to_settle", or_null(row.processes_needed)},
           {"note", describe(row.notes, printable)}};
@@ -42,6 +46,11 @@ std::string json_report(const judgement& result) {
                 {"row_confidence", stopping_rule::own_confidence},
                 {"notes", json::array()},
                 {"rows", json::array()}};
+  if (const auto& program = result.program) {
+    document["program"] = {{"change", program->total.value},
+                           {"interval", interval_of(program->total)},
+                           {"measured_share", program->measured_share}};
+  }
   for (const remark& note : result.notes) {
     document["notes"].push_back(describe(std::vector{note}, printable));
   }

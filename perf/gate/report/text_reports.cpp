@@ -80,12 +80,14 @@ std::string table_report(const judgement& result) {
     }
     text.append(trim(padded)).append("\n");
   }
+  if (result.program) text += "\n" + result.program->text();
   return text + "\n" + headline(result, printable) + "\n";
 }
 
 std::string markdown_report(const judgement& result) {
   constexpr std::size_t max_bytes = 60'000;  // GitHub refuses comments over 65,536 characters.
   std::string text = fmt::format("### Performance gate {}\n\n", headline(result, markdown_code));
+  if (result.program) text += result.program->text() + "\n\n";
   for (const std::string& line : preamble(result, markdown_code)) text += "- " + line + "\n";
   table_line alignment;
   std::ranges::transform(columns, alignment.begin(),

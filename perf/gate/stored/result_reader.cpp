@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "gate/stored/profile_reader.hpp"
 #include "model/printable.hpp"
 #include "model/result_file.hpp"
 #include "support/errors.hpp"
@@ -83,6 +84,8 @@ class key_filter {
                                                                 "failure",
                                                                 "reproduce",
                                                                 "source_hash",
+                                                                "program_share",
+                                                                "operation",
                                                                 "arrays",
                                                                 "parameters",
                                                                 "bytes_per_second",
@@ -173,6 +176,10 @@ class row_entries {
   void add_work(const json& entry) {
     if (const auto arrays = entry.find("arrays"); arrays != entry.end() && arrays->is_array()) {
       arrays->get_to(result_.arrays);
+    }
+    if (entry.value("program_share", json()).is_number() && entry.contains("parameters")) {
+      result_.row.program_share = entry["program_share"];
+      result_.row.operation = text_at(entry, "operation");
     }
     const auto parameters = entry.find("parameters");
     if (parameters == entry.end() || !parameters->is_object()) return;
@@ -277,6 +284,7 @@ side parse_results(const std::string& text, const std::string& metric) try {
     return false;
   };
   const json document = json::parse(to_strict_json(text), consume);
+  if (document.contains("clgauge_profile")) return side_of_profile(document, metric);
   if (!document.contains("benchmarks") || !document["benchmarks"].is_array()) {
     throw usage_error("it has no \"benchmarks\" list, so it is not Google Benchmark's JSON");
   }

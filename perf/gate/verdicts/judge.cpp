@@ -8,6 +8,7 @@
 
 #include "gate/verdicts/comparability.hpp"
 #include "gate/verdicts/other_work.hpp"
+#include "gate/verdicts/program_weights.hpp"
 #include "gate/verdicts/rows_together.hpp"
 #include "support/errors.hpp"
 
@@ -285,8 +286,9 @@ judgement judge(const both_sides& sides, const method& method, const rules& rule
   for (const auto& [name, row] : sides.candidate.rows) {
     if (!sides.baseline.rows.contains(name)) result.rows.push_back(judge_row(name));
   }
+  weigh_by_program(sides, result);
   std::ranges::sort(result.rows, {}, [](const judged_row& row) {
-    return std::tuple(!row.fails_gate, !row.may_hide_slowdown, row.kind,
+    return std::tuple(!row.fails_gate, !row.may_hide_slowdown, row.kind, -row.program_share,
                       row.change ? -row.change->value : 0.0, std::string_view(row.name));
   });
   add_notes(result, sides, method, rules);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "comparison/program_change.hpp"
 #include "gate/verdicts/verdict.hpp"
 
 namespace clgauge::gate {
@@ -19,6 +20,7 @@ struct judged_row {
   bool fails_gate = false;
   bool may_hide_slowdown = false;  ///< Not known to be slower, but too uncertain for a pass.
   double threshold = 0;
+  double program_share = 0;  ///< Zero unless it is a kernel of a recorded program.
   side_time baseline;
   side_time candidate;
   std::optional<bounded_change> change;
@@ -34,6 +36,7 @@ struct judgement {
   double confidence = 0;
   std::vector<judged_row> rows;  ///< Worst first.
   std::vector<remark> notes;
+  std::optional<comparison::program_change> program;
   std::vector<remark> why_incomplete;  ///< Any of these keeps the gate from passing.
 
   int exit_status() const;

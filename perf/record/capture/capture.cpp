@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "cases/description.hpp"
-#include "comparison/blame.hpp"
-#include "engine/kernels/source_units.hpp"
-#include "record/capture/checks.hpp"
-#include "record/capture/launch_choice.hpp"
-#include "record/capture/no_case.hpp"
-#include "record/capture/poison.hpp"
+#include <atomic>
+#include <future>
+#include <ranges>
+
+#include "clgauge/parallel.hpp"
+#include "record/capture/case_maker.hpp"
 #include "record/capture/second_opinion.hpp"
 #include "record/capture/undefined_use.hpp"
 #include "support/errors.hpp"
+#include "support/host_memory.hpp"
 #include "support/text.hpp"
 #include "worker/interrupt.hpp"
 #include "worker/progress_line.hpp"
@@ -19,121 +19,155 @@
 namespace clgauge::record {
 namespace {
 
-/// After a failure that may be chance, the case may still pass elsewhere, or with more time.
-void mark_after(const model::row_error& error, case_draft& draft) {
-  const std::string message = one_line(error.what());
-  if (error.status != model::status::left_out && !comparison::may_be_chance(error)) {
-    draft.fault = (is_mismatch(error) ? "not reproducible: " : "its replay failed: ") + message;
-  } else {
-    draft.unconfirmed = "its replay failed: " + message;
-  }
+bool needs_cases(const kernel_job& job) {
+  return !job.kernel.saved && !job.kernel.snapshots.empty();
 }
 
-class case_maker {
+/// What a worker may need at most, on the host and on the device.
+double bytes_for_worker(const kernel_job& job) {
+  constexpr double for_context_and_compiler = 600e6;
+  constexpr double copies_of_data = 8;
+  double largest = 0;
+  for (const snapshot_entry& snapshot : job.kernel.snapshots) {
+    double bytes = 0;
+    for (const saved_memory& memory : snapshot.memories) bytes += static_cast<double>(memory.bytes);
+    largest = std::max(largest, bytes);
+  }
+  return for_context_and_compiler + copies_of_data * largest;
+}
+
+/// Most of the work is compiling, so several threads each take one kernel after another.
+class capture {
  public:
-  case_maker(const recording_folder& folder, progress& so_far, double timeout_seconds)
-      : folder_(folder), progress_(so_far), timeout_seconds_(timeout_seconds) {}
+  capture(profile& profile, const options& chosen, const recording_folder& folder, progress& so_far)
+      : profile_(profile), chosen_(chosen), shelf_(folder, so_far) {}
 
-  /// Whether an earlier perf_record has made the kernel's case, which the kernel then gets.
-  bool adopt_earlier_case(kernel_profile& kernel) const {
-    const auto made = progress_.cases.find(kernel.identity);
-    if (made == progress_.cases.end()) return false;
-    if (std::filesystem::exists(folder_.path() / made->second.file)) kernel.saved = made->second;
-    return kernel.saved.has_value();
-  }
-
-  void make(kernel_profile& kernel) try {
-    const snapshot_entry& snapshot = launch_for_case(kernel);
-    case_draft draft(folder_, progress_.names, kernel, snapshot);
-    for (const std::size_t index : idle_outputs(kernel, snapshot)) {
-      draft.arrays.at(snapshot.arguments[index].memory).is_idle_output = true;
+  bool run() {
+    // A kernel that gets no case leaves a gap in --coverage, which the next round fills.
+    while (add_jobs()) do_open_jobs();
+    for (kernel_job& job : jobs_) {
+      if (!has_shared_device_ || worker::interrupt_signal() != 0) break;
+      worker::show_progress("Timing " + job.kernel.name);
+      own_maker_.time_alone(job);
     }
-    const std::optional<std::string> device_choice = declare(draft);
-    const double seconds = device_choice ? replay(draft, *device_choice) : 0;
-    if (const std::string use = undefined_use_in(draft); !use.empty()) draft.fault = use;
-    const kept_case made{draft.file_name(),
-                         describe_checks(draft),
-                         launches_like(kernel, snapshot).median_seconds(),
-                         seconds,
-                         draft.fault,
-                         draft.unconfirmed,
-                         draft.loose_math()};
-    if (!draft.has_output()) throw no_case(nothing_changed);
-    const std::string sources = draft.choose_source_folder(progress_.source_folders);
-    // In this order, a process that is killed in between leaves no case that nothing knows of.
-    progress_.cases[kernel.identity] = made;
-    progress_.save(folder_);
-    draft.keep(sources);
-    kernel.saved = made;
-  } catch (const worker::interrupted&) {
-    kernel.why_no_case = "its replay was interrupted";
-  } catch (const no_case& reason) {
-    kernel.why_no_case = reason.what();
-  } catch (const std::exception& error) {
-    kernel.why_no_case = one_line(error.what());
-    has_failed = true;
+    worker::show_progress("");
+    return std::ranges::none_of(jobs_, &kernel_job::has_failed);
   }
-
-  /// Replays the kernel's case once more, instrumented.
-  model::sanitizer_report sanitize(const kernel_profile& kernel) try {
-    if (!kernel.saved) return {.not_sanitized = {"it has no case: " + kernel.why_no_case}};
-    const std::string device = device_choice_of(signature_worker(launch_for_case(kernel).target));
-    worker::supervisor suite =
-        suite_for(folder_.path() / kernel.saved->file, device, timeout_seconds_);
-    return suite.sanitize({{"description", suite.hello().rows.front()}});
-  } catch (const std::runtime_error& error) {
-    return {.not_sanitized = {one_line(error.what())}};
-  }
-
-  /// Whether an error, such as a full disk, has kept some case from being written.
-  bool has_failed = false;
 
  private:
-  /// Returns the value of --device for its replays, or nothing if the draft had to be marked.
-  std::optional<std::string> declare(case_draft& draft) {
-    kernel_signature signature{std::vector<declared_parameter>(draft.snapshot().arguments.size())};
-    std::optional<std::string> device_choice;
-    const std::filesystem::path file = draft.write();
-    try {
-      draft.source_hash =
-          hash_of_contents(cases::read_case(file, {}).runs.at(0).launches.at(0).program);
-      worker::supervisor& worker = signature_worker(draft.snapshot().target);
-      signature = signature_of(worker, file);
-      device_choice = device_choice_of(worker);
-    } catch (const std::runtime_error& error) {
-      draft.unconfirmed = "it was not replayed: " + one_line(error.what());
+  /// For the kernels that the flags want, supposing that all these get their cases. Returns whether
+  /// there are any. Once there are none, each other kernel gets its reason.
+  bool add_jobs() {
+    next_job_ = jobs_.size();
+    std::vector<std::pair<kernel_profile*, std::string>> unwanted;
+    double coverage = 0;
+    for (kernel_profile& kernel : profile_.kernels) {
+      const double share = profile_.share_of(kernel);
+      if (!kernels_with_jobs_.contains(&kernel)) {
+        kernel.saved = shelf_.earlier_case(kernel);
+        if (std::string why = why_unwanted(kernel, coverage); !why.empty()) {
+          unwanted.emplace_back(&kernel, std::move(why));
+          continue;
+        }
+        kernels_with_jobs_.insert(&kernel);
+        kernel_job& job = jobs_.emplace_back(kernel, share);
+        // Here, so that no name depends on which thread comes first.
+        if (needs_cases(job)) {
+          job.name = shelf_.reserve_name(kernel.name);
+          shelf_.name_sources(kernel.snapshots.front(), job.name);
+          coverage += share;
+        }
+      }
+      if (kernel.is_covered()) coverage += share;
     }
-    draft.declare(std::move(signature));
-    return device_choice;
-  }
-
-  /// Returns the time of a call, or 0 if the draft had to be marked.
-  double replay(case_draft& draft, const std::string& device_choice) const {
-    replayer suite(draft.snapshot(), device_choice, timeout_seconds_);
-    // Only poison shows what such a launch writes.
-    const bool is_idle = !draft.has_output();
-    if (is_idle) poison_what_is_only_written(draft, suite);
-    if (!draft.has_output()) return 0;
-    try {
-      settle_checks(draft, suite);
-    } catch (const model::row_error& error) {
-      mark_after(error, draft);
-      return 0;
+    if (next_job_ < jobs_.size()) return true;
+    for (const auto& [kernel, why] : unwanted) {
+      kernel->why_no_case = why;
+      kernel->is_wanted = false;
     }
-    if (!is_idle) poison_what_is_only_written(draft, suite);
-    pair_outputs(draft, suite);
-    return suite.seconds_per_call();
+    return false;
   }
 
-  worker::supervisor& signature_worker(const device_identity& device) {
-    const auto command = silenced(worker::this_program_with({json_text(device)}));
-    return signature_workers_.try_emplace(device, command, timeout_seconds_).first->second;
+  std::string why_unwanted(const kernel_profile& kernel, double coverage) const {
+    if (kernel.saved) return "";
+    if (!chosen_.kernels.empty() && !std::ranges::contains(chosen_.kernels, kernel.function)) {
+      return "not among --kernels";
+    }
+    const bool is_needed = chosen_.sanitizes || !chosen_.reference_device.empty() ||
+                           chosen_.coverage >= 1 || coverage < chosen_.coverage ||
+                           std::ranges::any_of(kernel.snapshots, may_make_undefined_use);
+    return is_needed ? "" : fmt::format("not needed for --coverage={:g}%", 100 * chosen_.coverage);
   }
 
-  const recording_folder& folder_;
-  progress& progress_;
-  double timeout_seconds_;
-  std::map<device_identity, worker::supervisor> signature_workers_;
+  void do_open_jobs() {
+    std::vector<std::future<void>> helpers;
+    const auto open = std::views::drop(jobs_, next_job_.load());
+    if (const auto first = std::ranges::find_if(open, needs_cases); first != open.end()) {
+      const device_identity& device = first->kernel.snapshots.front().target;
+      for (std::size_t count = threads_for(open, device); count > 1; --count) {
+        helpers.push_back(std::async(std::launch::async, [this, &device] { help(device); }));
+      }
+    }
+    take_jobs(own_maker_);
+    for (std::future<void>& helper : helpers) helper.get();
+  }
+
+  std::size_t threads_for(const auto& open, const device_identity& device) try {
+    const double memory =
+        std::min(available_host_bytes(), own_maker_.replayer_on(device).device_memory_bytes());
+    const double each = std::ranges::max(open | std::views::transform(bytes_for_worker));
+    return std::min({host_threads(), static_cast<std::size_t>(memory / 2 / each),
+                     static_cast<std::size_t>(std::ranges::count_if(open, needs_cases))});
+  } catch (const std::exception&) {
+    return 1;  // Each case will say why it has no worker.
+  }
+
+  void help(const device_identity& device) {
+    case_maker maker(shelf_, chosen_.timeout_seconds);
+    try {
+      maker.replayer_on(device);
+    } catch (const std::exception&) {
+      return;  // The device may take no further process.
+    }
+    has_shared_device_ = true;
+    take_jobs(maker);
+  }
+
+  void take_jobs(case_maker& maker) {
+    for (std::size_t index = 0; (index = next_job_++) < jobs_.size();) do_job(jobs_[index], maker);
+  }
+
+  void do_job(kernel_job& job, case_maker& maker) {
+    kernel_profile& kernel = job.kernel;
+    if (kernel.saved) {
+      kernel.why_no_case.clear();
+    } else if (worker::interrupt_signal() != 0) {
+      kernel.why_no_case = "interrupted before its replay";
+    } else if (!kernel.snapshots.empty()) {
+      worker::show_progress("Replaying " + kernel.name);
+      maker.make(job);
+    } else if (kernel.why_no_case.empty()) {
+      kernel.why_no_case = "the program ended while a launch was being saved";
+    }
+    if (chosen_.sanitizes && worker::interrupt_signal() == 0) {
+      worker::show_progress("Sanitizing " + kernel.name);
+      kernel.sanitizer = maker.sanitize(kernel);
+    }
+    if (!chosen_.reference_device.empty() && worker::interrupt_signal() == 0) {
+      worker::show_progress("Comparing " + kernel.name);
+      kernel.on_reference_device = ask_other_device(
+          kernel, shelf_.folder().path(), chosen_.reference_device, chosen_.timeout_seconds);
+    }
+  }
+
+  profile& profile_;
+  const options& chosen_;
+  case_shelf shelf_;
+  case_maker own_maker_{shelf_, chosen_.timeout_seconds};
+  std::deque<kernel_job> jobs_;
+  std::set<const kernel_profile*> kernels_with_jobs_;
+  std::atomic<std::size_t> next_job_ = 0;
+  std::atomic<bool> has_shared_device_ = false;  ///< The replays' times then mean little.
 };
 
 }  // namespace
@@ -145,41 +179,7 @@ bool make_cases(profile& profile, const options& chosen, const recording_folder&
     print_error("perf_record", fmt::format("--kernels names {}, which the program did not launch",
                                            shell_quote(name)));
   }
-  case_maker maker(folder, so_far, chosen.timeout_seconds);
-  double coverage = 0;
-  for (kernel_profile& kernel : profile.kernels) {
-    const bool is_needed = chosen.sanitizes || !chosen.reference_device.empty() ||
-                           chosen.coverage >= 1 || coverage < chosen.coverage ||
-                           std::ranges::any_of(kernel.snapshots, may_make_undefined_use);
-    if (maker.adopt_earlier_case(kernel)) {
-      kernel.why_no_case.clear();
-    } else if (!chosen.kernels.empty() && !std::ranges::contains(chosen.kernels, kernel.function)) {
-      kernel.why_no_case = "not among --kernels";
-      kernel.is_wanted = false;
-    } else if (!is_needed) {
-      kernel.why_no_case = fmt::format("not needed for --coverage={:g}%", 100 * chosen.coverage);
-      kernel.is_wanted = false;
-    } else if (worker::interrupt_signal() != 0) {
-      kernel.why_no_case = "interrupted before its replay";
-    } else if (!kernel.snapshots.empty()) {
-      worker::show_progress("Replaying " + kernel.name);
-      maker.make(kernel);
-    } else if (kernel.why_no_case.empty()) {
-      kernel.why_no_case = "the program ended while a launch was being saved";
-    }
-    if (chosen.sanitizes && kernel.is_wanted && worker::interrupt_signal() == 0) {
-      worker::show_progress("Sanitizing " + kernel.name);
-      kernel.sanitizer = maker.sanitize(kernel);
-    }
-    if (!chosen.reference_device.empty() && kernel.is_wanted && worker::interrupt_signal() == 0) {
-      worker::show_progress("Comparing " + kernel.name);
-      kernel.on_reference_device =
-          ask_other_device(kernel, folder.path(), chosen.reference_device, chosen.timeout_seconds);
-    }
-    if (kernel.is_covered()) coverage += profile.share_of(kernel);
-  }
-  worker::show_progress("");
-  return !maker.has_failed;
+  return capture(profile, chosen, folder, so_far).run();
 }
 
 }  // namespace clgauge::record

@@ -10,7 +10,6 @@
 
 #include "record/capture/no_case.hpp"
 #include "record/shared/whole_file.hpp"
-#include "support/cache.hpp"
 #include "support/files.hpp"
 #include "support/includes.hpp"
 #include "support/text.hpp"
@@ -23,32 +22,11 @@ namespace fs = std::filesystem;
 /// A string of JSON is one of TOML too.
 std::string quoted_text(const std::string& text) { return json_text(text); }
 
-constexpr const char* draft_sources = "draft-sources";
-
-bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 128; }
-
 /// OpenCL C allows more letters in a name than [data] does.
 std::string data_name(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return name;
-}
-
-/// Likewise for a case, whose name must also fit that of a file.
-std::string case_name(std::string name) {
-  std::ranges::replace_if(
-      name,
-      [](char letter) { return is_ascii(letter) && std::isalnum(letter) == 0 && letter != '.'; },
-      '_');
-  // The further bytes of a letter in UTF-8 start with the bits 10.
-  std::size_t length = std::min<std::size_t>(name.size(), 200);
-  while (length > 0 && (name[length] & 0xC0) == 0x80) --length;
-  return name.substr(0, length);
-}
-
-/// Where the tree of a unit lies among the case's sources.
-fs::path place_of_unit(const fs::path& sources, std::size_t index) {
-  return index == 0 ? sources : sources / fmt::format("_unit-{}", index + 1);
 }
 
 std::vector<std::string> texts_of(const snapshot_entry& snapshot, const fs::path& store) {
@@ -129,6 +107,7 @@ std::string array_table(const case_draft::array& array, bool is_output,
                   together == 1 ? quoted_text(array.type())
                                 : fmt::format(R"({{ values = "{}[{}]" }})", array.type(), together),
                   elements.image_keys);
+  if (array.memory->is_svm) table += "svm = true\n";
   if (array.is_poisoned() && !array.initial.empty()) {
     table += "# As the program had it, but with poison in the part that the kernel only writes.\n";
   }
@@ -175,38 +154,18 @@ std::string sampler_text(const std::vector<std::uint32_t>& settings) {
 
 }  // namespace
 
-case_draft::case_draft(const recording_folder& folder, result_names names,
-                       const kernel_profile& kernel, const snapshot_entry& snapshot)
-    : folder_(folder),
-      names_(std::move(names)),
-      name_(case_name(kernel.name)),
+case_draft::case_draft(case_shelf& shelf, std::string name, const kernel_profile& kernel,
+                       const snapshot_entry& snapshot)
+    : shelf_(shelf),
+      name_(std::move(name)),
+      sources_(shelf.sources_of(snapshot, name_)),
       function_(kernel.function),
       snapshot_(snapshot),
       parameters_(snapshot.arguments.size()),
-      source_texts_(texts_of(snapshot, folder.store())),
+      source_texts_(texts_of(snapshot, folder().store())),
       text_(function_, source_texts_, options_of(snapshot)) {
-  for (std::size_t axis = 0; axis < snapshot.size.dimensions; ++axis) {
-    const std::uint32_t local = snapshot.size.local.at(axis);
-    if (local == 0 || snapshot.size.global.at(axis) % local == 0) continue;
-    throw no_case("its last work-group is smaller than the others, which no case's is");
-  }
-  // Two names may differ only in letters that were replaced, or that the file system ignores.
-  while (fs::exists(folder_.path() / file_name())) name_ += '_';
   for (const saved_memory& memory : snapshot.memories) {
     arrays.push_back({fmt::format("data_{}", arrays.size()), &memory});
-  }
-  write_sources();
-}
-
-void case_draft::write_sources() const {
-  const fs::path sources = folder_.unfinished() / draft_sources;
-  fs::remove_all(sources);
-  for (std::size_t index = 0; index < snapshot_.units.size(); ++index) {
-    for (const auto& [path, stored] : snapshot_.units[index].files) {
-      const fs::path copy = place_of_unit(sources, index) / path;
-      fs::create_directories(copy.parent_path());
-      fs::copy_file(folder_.store() / stored, copy);
-    }
   }
 }
 
@@ -215,7 +174,7 @@ void case_draft::declare(kernel_signature signature) {
     throw no_case("some of its arguments were set through an extension");
   }
   parameters_ = std::move(signature.parameters);
-  if (signature.was_read) built_ins_ = std::move(signature.built_ins);
+  if (signature.why_unread.empty()) built_ins_ = std::move(signature.built_ins);
   const auto mentions_floats = [](const std::string& text) {
     return std::ranges::any_of(std::array{"float", "double", "half", "imagef"},
                                [&](const char* word) { return text.contains(word); });
@@ -255,16 +214,16 @@ void case_draft::describe(array& data, bool uses_floats) {
       data.memory->is_changed() ||
       (!is_read_only && (data.is_idle_output || evident.has_store || data.memory->is_image()));
   data.elements =
-      describe_elements(*data.memory, *taker, folder_.store(), uses_floats, may_be_written);
+      describe_elements(*data.memory, *taker, folder().store(), uses_floats, may_be_written);
   if (!data.elements.struct_fields.empty()) data.elements.type = data.name + "_element";
   // Poison in integers that are read, such as indices, could make the kernel stray or never end.
   data.may_be_only_written = may_be_written && (data.elements.is_floating || !evident.has_load);
 }
 
-std::string case_draft::program_keys(const fs::path& sources) const {
+std::string case_draft::program_keys() const {
   const auto keys_of_unit = [&](std::size_t index, const char* separator) {
     const compiled_unit& unit = snapshot_.units.at(index);
-    const fs::path place = place_of_unit(sources, index);
+    const fs::path place = place_of_unit(sources_, index);
     std::string options = unit.options;
     for (const std::string& folder : unit.include_folders) {
       options += include_option(folder == "." ? place : place / folder);
@@ -300,7 +259,9 @@ std::string case_draft::argument_text(const saved_argument& given,
   }
   const array& data = arrays.at(given.memory);
   std::string keys;
-  if (given.memory_bytes != data.memory->bytes) {
+  if (given.is_svm) {
+    if (given.memory_offset > 0) keys += fmt::format(", offset = {}", given.memory_offset);
+  } else if (given.memory_bytes != data.memory->bytes) {
     keys += fmt::format(", offset = {}, size = {}", given.memory_offset, given.memory_bytes);
   }
   // The cast also spares each run of the case the build that would resolve a typedef.
@@ -329,10 +290,13 @@ std::string case_draft::run_table() const {
   add("global", snapshot_.size.global);
   add("local", snapshot_.size.local);
   add("offset", snapshot_.offset);
+  for (const auto [items, group] : std::views::zip(snapshot_.size.global, snapshot_.size.local)) {
+    if (group > 0 && items % group != 0) return table + "round_up = false\n";
+  }
   return table;
 }
 
-std::string case_draft::case_text(const layout& places) const {
+std::string case_draft::case_text(const fs::path& data_folder) const {
   std::string text =
       "# One launch that perf_record saved. The expected outputs are what the program got, which\n"
       "# shows that a result is unchanged, but not that it is right.\n";
@@ -340,24 +304,24 @@ std::string case_draft::case_text(const layout& places) const {
     text += "#\n" + as_comment("Unconfirmed, since " + printable(unconfirmed));
   text += fmt::format(
       "format = 1\nname = \"{}\"\n{}\n[reference]\nrecording = {{ device = {}, driver = {}{} }}\n",
-      name_, program_keys(places.sources), quoted_text(snapshot_.target.name),
+      name_, program_keys(), quoted_text(snapshot_.target.name),
       quoted_text(snapshot_.target.driver),
       source_hash.empty() ? "" : ", source_hash = " + quoted_text(source_hash));
+  if (share > 0) text += fmt::format("share = {:.4g}  # Of the program's kernel time.\n", share);
   if (!fault.empty()) text += "fault = " + quoted_text(fault) + "\n";
   std::set<int> written;
   for (const saved_argument& argument : snapshot_.arguments) {
     if (argument.memory < 0 || !written.insert(argument.memory).second) continue;
     const array& data = arrays.at(argument.memory);
     // A case needs an output even to be read, before poison has shown any.
-    text += array_table(data, data.is_output() || !has_output(), places.data);
+    text += array_table(data, data.is_output() || !has_output(), data_folder);
   }
   return text + run_table();
 }
 
 fs::path case_draft::write() const {
-  fs::path file = folder_.unfinished() / "draft.toml";
-  output_file(file).write(case_text({folder_.store().filename(), draft_sources}));
-  return file;
+  output_file(path()).write(case_text(folder().store().filename()));
+  return path();
 }
 
 std::string case_draft::loose_math() const {
@@ -369,32 +333,17 @@ std::string case_draft::loose_math() const {
   return fmt::format("{}", fmt::join(uses, " and "));
 }
 
-std::string case_draft::choose_source_folder(std::map<std::string, std::string>& taken) const {
-  std::vector<std::string> files;
-  files.reserve(snapshot_.units.size());
-  for (const compiled_unit& unit : snapshot_.units) files.push_back(json_text(unit.files));
-  const fs::path source = snapshot_.units.at(0).source;
-  std::string name = is_unnamed_source(source) ? name_ : source.stem().string();
-  const auto is_same_folder = [&](const std::string& other) {
-    return lower_case(other) == lower_case(name);
-  };
-  while (std::ranges::any_of(std::views::values(taken), is_same_folder)) name += '_';
-  return taken.try_emplace(stable_hash(files), name).first->second;
-}
-
-void case_draft::keep(const std::string& source_folder) const {
-  const layout places{names_.data, fs::path(names_.sources) / source_folder};
-  const std::string text = case_text(places);
-  const fs::path& top = folder_.path();
-  fs::create_directories(top / places.data);
+void case_draft::keep() const {
+  const fs::path data_folder = shelf_.names().data;
+  const std::string text = case_text(data_folder);
+  const fs::path& top = folder().path();
+  fs::create_directories(top / data_folder);
   for (const array& each : arrays) {
     for (const std::string& stored : {each.initial, each.memory->after}) {
-      if (!stored.empty()) link_or_copy(folder_.store() / stored, top / places.data / stored);
+      if (!stored.empty()) link_or_copy(folder().store() / stored, top / data_folder / stored);
     }
   }
-  fs::create_directories(top / names_.sources);
-  if (!fs::exists(top / places.sources))
-    fs::rename(folder_.unfinished() / draft_sources, top / places.sources);
+  shelf_.keep_sources(sources_);
   output_file(top / file_name()).write(text);
 }
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "record/capture/case_shelf.hpp"
 #include "record/capture/elements.hpp"
-#include "record/progress.hpp"
 #include "record/shared/kernel_text.hpp"
 
 namespace clgauge::record {
@@ -40,8 +40,8 @@ class case_draft {
     const std::string& type() const { return check.type.empty() ? elements.type : check.type; }
   };
 
-  /// Writes the sources. All data are plain bytes until `declare`.
-  case_draft(const recording_folder& folder, result_names names, const kernel_profile& kernel,
+  /// All data are plain bytes until `declare`. `name` must be one that `shelf` has reserved.
+  case_draft(case_shelf& shelf, std::string name, const kernel_profile& kernel,
              const snapshot_entry& snapshot);
 
   /// Names and types the data and the arguments. `parameters` may all be of an unknown kind.
@@ -54,47 +54,40 @@ class case_draft {
   std::string unconfirmed;
 
   std::string source_hash;  ///< By which the suites know an edited source.
+  double share = 0;         ///< Of the program's kernel time. Only a kernel's main case has it.
 
   bool has_output() const { return std::ranges::any_of(arrays, &array::is_output); }
 
   /// As in `kept_case`.
   std::string loose_math() const;
 
-  /// The folder among `taken` that has this draft's sources already, or else a new one there.
-  std::string choose_source_folder(std::map<std::string, std::string>& taken) const;
-
   const std::string& name() const { return name_; }
   std::string file_name() const { return name_ + ".toml"; }
-  const recording_folder& folder() const { return folder_; }
+  const recording_folder& folder() const { return shelf_.folder(); }
   const snapshot_entry& snapshot() const { return snapshot_; }
   const std::vector<declared_parameter>& parameters() const { return parameters_; }
 
   /// Whether the kernel can reach a built-in function whose name contains any of `parts`.
   bool reaches(std::initializer_list<std::string_view> parts) const;
 
+  std::filesystem::path path() const { return folder().unfinished() / file_name(); }
+
   /// Writes the draft as it is now, and returns its path.
   std::filesystem::path write() const;
 
   /// Puts the case into the folder. Its file comes last, so that it is there whole or not at all.
-  void keep(const std::string& source_folder) const;
+  void keep() const;
 
  private:
-  /// Where the other files are, relative to the case file.
-  struct layout {
-    std::filesystem::path data;
-    std::filesystem::path sources;
-  };
-
-  void write_sources() const;
   void describe(array& data, bool uses_floats);
-  std::string case_text(const layout& places) const;
-  std::string program_keys(const std::filesystem::path& sources) const;
+  std::string case_text(const std::filesystem::path& data_folder) const;
+  std::string program_keys() const;
   std::string argument_text(const saved_argument& given, const declared_parameter& declared) const;
   std::string run_table() const;
 
-  const recording_folder& folder_;
-  result_names names_;
+  case_shelf& shelf_;
   std::string name_;
+  std::filesystem::path sources_;  ///< Relative to the case's file.
   std::string function_;
   const snapshot_entry& snapshot_;
   std::vector<declared_parameter> parameters_;

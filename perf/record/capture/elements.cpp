@@ -145,8 +145,9 @@ const element_type& image_pixel(const saved_memory& memory, element_description&
                     memory.channel_order, memory.channel_type));
   }
   described.image_keys =
-      fmt::format("image = [{}]\nformat = \"{}\"\nchannels = \"{}\"\n",
-                  fmt::join(memory.image_extents, ", "), type->name, order->name);
+      fmt::format("image = [{}]\nimage_type = \"{}\"\nformat = \"{}\"\nchannels = \"{}\"\n",
+                  fmt::join(memory.image_extents, ", "),
+                  type_of_image({.image_type = memory.image_type}).name, type->name, order->name);
   const element_type& scalar = *opencl_type_named(type->scalar);
   return order->channels == 1 ? scalar : vector_of(scalar, order->channels);
 }

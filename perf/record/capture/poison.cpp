@@ -35,12 +35,8 @@ bool try_poison(case_draft& draft, case_draft::array& data, const std::string& f
   };
   const std::string after = content_of(store / data.memory->after);
   std::string start = poison_for(after, data.elements);
-  // As plain bytes it has no padding, and any lane that is not written fails the call.
-  const output_check settled =
-      std::exchange(data.check, {.type = data.memory->is_image() ? "" : "uchar"});
   start_from(start);
   const std::optional<std::string> left = suite.bytes_left_in(draft, data);
-  data.check = settled;
   if (!left) return false;
 
   // A lane that still holds its poison was not written, and gets the program's value back.

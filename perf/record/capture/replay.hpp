@@ -1,71 +1,60 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-
 #include "record/capture/case_draft.hpp"
+#include "record/capture/replay_service.hpp"
+#include "worker/supervisor.hpp"
 
 namespace clgauge::record {
 
-/// The perf_suite that came with this program. Throws usage_error if it is missing.
-std::filesystem::path replaying_suite();
-
-/// `command` with its output dropped. A worker would repeat the compiler's warnings and the
-/// kernel's printf for every replay; its errors come through the supervisor.
-std::vector<std::string> silenced(std::vector<std::string> command);
-
-/// A worker that lists the case's row. Throws model::row_error if the row is left out, and
-/// usage_error if no worker starts.
-worker::supervisor suite_for(const std::filesystem::path& case_file,
-                             const std::string& device_choice, double timeout_seconds,
-                             const std::vector<std::string>& flags = {});
-
-/// Whether a replay got other values than the program did.
-bool is_mismatch(const model::row_error& error);
-
-/// Runs the drafts of one case in workers of perf_suite.
+/// Runs drafts in a worker on the device that was recorded. Members throw model::row_error.
 class replayer {
  public:
-  replayer(const snapshot_entry& snapshot, const std::string& device_choice,
-           double timeout_seconds);
+  /// Starts the worker. Throws usage_error if that fails.
+  replayer(const device_identity& device, double timeout_seconds);
 
-  struct effort {
-    int least_rounds;
-    int most_rounds;
-    double seconds;
-  };
-  static constexpr effort brief{1, 10, 0.25};
-  static constexpr effort usual{3, 10, 0.5};
-  static constexpr effort thorough{3, 100, 3};
+  /// The value of perf_suite's --device that chooses the worker's device, and no other of its name.
+  std::string device_choice() const { return worker_.hello().context.at("device_choice"); }
+  double device_memory_bytes() const { return worker_.hello().context.at("memory_bytes"); }
 
-  /// Throws model::row_error unless every call passes its check.
-  void replay(const case_draft& draft, const effort& limits) {
-    replay(draft, limits, timeout_seconds_);
+  /// Before the drafts of another launch. On a CPU they get a fresh worker: an earlier kernel may
+  /// have strayed in the process's own memory, and they must not be blamed for that.
+  void turn_to_next_launch();
+
+  kernel_signature signature_of(const case_draft& draft);
+
+  static constexpr replay_effort only_timing{1, 3, 0.05};
+  static constexpr replay_effort brief{1, 10, 0.25};
+  static constexpr replay_effort usual{3, 10, 0.5};
+  static constexpr replay_effort thorough{3, 100, 3};
+
+  /// Throws unless every call passes its check.
+  void replay(const case_draft& draft, const replay_effort& effort) {
+    replay(draft, effort, false);
   }
 
   /// Of the last replay that passed.
   double seconds_per_call() const { return seconds_per_call_; }
 
-  // A kernel that does read its poison may never end, so these two give up far sooner than the
-  // timeout. That needs a replay that has passed before.
+  // A kernel that does read its poison may never end, and neither may a driver's compiler on an
+  // instrumented kernel. So these give up far sooner than the timeout, if a replay has passed.
 
   bool passes_on_poison(const case_draft& draft);
 
-  /// What one call leaves in `output`, whose elements must have no padding. Nothing if the call
-  /// fails in another way than by a mismatch.
+  /// What one call leaves in `output`. Nothing if the call fails.
   std::optional<std::string> bytes_left_in(const case_draft& draft,
-                                           const case_draft::array& output) const;
+                                           const case_draft::array& output);
+
+  launch_path path_of(const case_draft& draft);
 
  private:
-  /// Starts a worker, in which a first call has passed.
-  worker::supervisor open(const case_draft& draft, double timeout_seconds,
-                          const std::vector<std::string>& flags = {}) const;
-  void replay(const case_draft& draft, const effort& limits, double timeout_seconds);
-  double timeout_on_poison() const;
+  json ask_about(const case_draft& draft, json request);
+  bool replay(const case_draft& draft, const replay_effort& effort, bool may_differ);
 
-  std::string device_choice_;
-  std::vector<std::string> flags_;
-  double timeout_seconds_;
+  /// The worker gets `least_seconds`, and ten times as long as it has taken to open the case.
+  void impatiently(double least_seconds, const std::function<void()>& requests);
+
+  worker::supervisor worker_;
+  bool has_launched_ = false;
   double seconds_per_call_ = 0;
   double seconds_to_open_ = 0;
 };

@@ -2,7 +2,9 @@
 
 // Replays cases on a device that the user trusts, to tell which kernels the recorded one got wrong.
 
-#include "record/capture/replay.hpp"
+#include <filesystem>
+
+#include "record/profile/profile.hpp"
 
 namespace clgauge::record {
 

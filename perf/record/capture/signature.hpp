@@ -3,14 +3,12 @@
 // What a kernel declares. Only its compiler knows, and the program's own builds must stay as they
 // are, so perf_record builds the kernel again in a worker of its own.
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "cases/description.hpp"
 #include "clgauge/kernel.hpp"
-#include "record/journal/journal.hpp"
 #include "source/reader.hpp"
-#include "worker/supervisor.hpp"
 
 namespace clgauge::record {
 
@@ -30,17 +28,14 @@ struct declared_parameter {
 
 struct kernel_signature {
   std::vector<declared_parameter> parameters;
-  bool was_read = false;  ///< By Clang.
+  std::string why_unread = "its program was not built";  ///< By Clang. Empty if it was read.
   std::vector<std::string> built_ins{};
+  bool has_branches = false;
 };
 
-/// `perf_record --worker`, on the device that was recorded. Returns the exit status.
-int serve_signatures(const device_identity& recorded);
+CLGAUGE_DECLARE_JSON(kernel_signature);
 
-/// The value of perf_suite's --device that chooses the worker's device, and no other of its name.
-std::string device_choice_of(const worker::supervisor& worker);
-
-/// Of the kernel that the case launches. Throws model::row_error.
-kernel_signature signature_of(worker::supervisor& worker, const std::filesystem::path& case_file);
+/// Only in a worker.
+kernel_signature signature_of(const cases::launch_description& launch, device& device);
 
 }  // namespace clgauge::record

@@ -14,9 +14,10 @@ CLGAUGE_DEFINE_JSON(process_entry, id, program)
 CLGAUGE_DEFINE_JSON(kernel_entry, function, program)
 CLGAUGE_DEFINE_JSON(host_step_entry, is_build, start, end, failure)
 CLGAUGE_DEFINE_JSON(compiled_unit, options, source, include_folders, files)
-CLGAUGE_DEFINE_JSON(saved_memory, bytes, before, after, image_extents, channel_order, channel_type,
-                    is_read_only)
-CLGAUGE_DEFINE_JSON(saved_argument, bytes, value, memory, memory_offset, memory_bytes, sampler)
+CLGAUGE_DEFINE_JSON(saved_memory, bytes, before, after, image_extents, image_type, channel_order,
+                    channel_type, is_read_only, is_svm)
+CLGAUGE_DEFINE_JSON(saved_argument, bytes, value, memory, memory_offset, memory_bytes, sampler,
+                    is_svm)
 CLGAUGE_DEFINE_JSON(snapshot_entry, kernel, launch, target, size, offset, seconds, units,
                     link_options, memories, arguments)
 CLGAUGE_DEFINE_JSON(refusal_entry, kernel, reason)

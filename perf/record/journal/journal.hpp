@@ -134,15 +134,18 @@ struct compiled_unit {
   std::map<std::string, std::string> files{};  ///< In a snapshot, each path's name in the store.
 };
 
-/// An image, or a range of a buffer, that a launch could reach.
+/// An image, a range of a buffer, or an allocation of shared virtual memory, that a launch could
+/// reach.
 struct saved_memory {
   std::uint64_t bytes = 0;
   std::string before{};  ///< Its name in the store.
   std::string after{};
   std::vector<std::uint64_t> image_extents{};  ///< Empty for a buffer.
+  std::uint32_t image_type = 0;
   std::uint32_t channel_order = 0;
   std::uint32_t channel_type = 0;
   bool is_read_only = false;  ///< Each argument that reaches it was made with CL_MEM_READ_ONLY.
+  bool is_svm = false;
 
   bool is_changed() const { return before != after; }
   bool is_image() const { return !image_extents.empty(); }
@@ -157,6 +160,7 @@ struct saved_argument {
   std::uint64_t memory_offset = 0;
   std::uint64_t memory_bytes = 0;
   std::vector<std::uint32_t> sampler{};  ///< Normalized coordinates, addressing and filter.
+  bool is_svm = false;                   ///< `value` is a pointer into shared virtual memory.
 };
 
 /// One launch, with all that is needed to repeat it.

@@ -15,6 +15,20 @@ constexpr std::array<cl_kernel_exec_info, 7> settings_for_pointers{
     0x5002,  // CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT
 };
 
+/// Kernels choose their paths by small numbers that stand for modes, by null pointers, and by
+/// whether a step's number is even. Launches whose arguments agree in all that get one pattern.
+std::uint64_t pattern_of(const std::vector<saved_argument>& arguments) {
+  constexpr std::uint64_t modes = 4;
+  std::uint64_t pattern = 0;
+  for (const saved_argument& argument : arguments) {
+    std::uint64_t number = 0;
+    std::copy_n(argument.value.begin(), std::min(argument.value.size(), sizeof number),
+                reinterpret_cast<std::uint8_t*>(&number));
+    pattern = pattern * (modes + 3) + (number < modes ? number : modes + number % 2);
+  }
+  return pattern;
+}
+
 }  // namespace
 
 void kernels::add(cl_kernel kernel) {
@@ -45,16 +59,16 @@ void kernels::set_argument(cl_kernel kernel, cl_uint index, std::size_t bytes, c
   std::vector<saved_argument>& arguments = state->second.arguments;
   if (index >= arguments.size()) arguments.resize(index + 1);
   const auto* first = static_cast<const std::uint8_t*>(value);
-  state->second.svm_arguments.erase(index);
+  arguments[index].is_svm = false;
   arguments[index].bytes = bytes;
   arguments[index].value.assign(first, first + (value == nullptr ? 0 : bytes));
 }
 
 void kernels::set_svm_argument(cl_kernel kernel, cl_uint index, const void* pointer) {
-  set_argument(kernel, index, sizeof pointer, nullptr);
+  set_argument(kernel, index, sizeof pointer, static_cast<const void*>(&pointer));
   if (pointer == nullptr) return;
   const std::scoped_lock lock(mutex_);
-  states_.at(kernel).svm_arguments.insert(index);
+  states_.at(kernel).arguments.at(index).is_svm = true;
 }
 
 void kernels::set_exec_info(cl_kernel kernel, cl_kernel_exec_info name,
@@ -78,7 +92,8 @@ kernels::launch kernels::on_launch(cl_kernel kernel, const work_size& size) {
   }
   const std::uint64_t number = state->second.number;
   std::optional<snapshot_schedule>& schedule = schedules_[number];
-  return {number, schedule ? schedule->on_launch(size.items()) : snapshot_need::none};
+  if (!schedule) return {number, snapshot_need::none};
+  return {number, schedule->on_launch(size.items(), pattern_of(state->second.arguments))};
 }
 
 kernel_state kernels::state_of(cl_kernel kernel) {

@@ -18,13 +18,10 @@ struct kernel_state {
   std::uint64_t number = 0;  ///< In the journal. Equal for the same function of an equal program.
   std::string function{};
   std::shared_ptr<const program_recipe> recipe{};
-  std::vector<saved_argument> arguments{};  ///< Only `bytes` and `value` are set.
+  std::vector<saved_argument> arguments{};  ///< Only `bytes`, `value` and `is_svm` are set.
 
-  // Shared virtual memory.
-  std::set<cl_uint> svm_arguments{};
-  std::set<cl_kernel_exec_info> svm_settings{};  ///< Those that let it follow pointers in its data.
-
-  bool uses_svm() const { return !svm_arguments.empty() || !svm_settings.empty(); }
+  /// Those settings of clSetKernelExecInfo that let it follow pointers in its data.
+  std::set<cl_kernel_exec_info> svm_settings{};
 };
 
 /// The program's kernel objects. An entry stays until the driver uses the handle again.

@@ -11,18 +11,22 @@ Value memory_info(cl_mem object, cl_mem_info name) {
 }
 
 memory_range image_range(cl_mem image, cl_mem_object_type type) {
-  if (type != CL_MEM_OBJECT_IMAGE2D && type != CL_MEM_OBJECT_IMAGE3D) {
-    throw std::runtime_error("it takes a pipe, a 1D image or an image array, which no case can");
-  }
+  if (type == CL_MEM_OBJECT_PIPE) throw std::runtime_error("it takes a pipe, which no case can");
   const auto size = [&](cl_image_info name) {
     return info<std::size_t>(driver.clGetImageInfo, image, name);
   };
   const auto format = info<cl_image_format>(driver.clGetImageInfo, image, CL_IMAGE_FORMAT);
   saved_memory saved{.bytes = size(CL_IMAGE_ELEMENT_SIZE),
-                     .image_extents = {size(CL_IMAGE_WIDTH), size(CL_IMAGE_HEIGHT)},
+                     .image_extents = {size(CL_IMAGE_WIDTH)},
+                     .image_type = type,
                      .channel_order = format.image_channel_order,
                      .channel_type = format.image_channel_data_type};
+  const bool is_array = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+  const bool has_rows = type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+                        type == CL_MEM_OBJECT_IMAGE3D;
+  if (has_rows) saved.image_extents.push_back(size(CL_IMAGE_HEIGHT));
   if (type == CL_MEM_OBJECT_IMAGE3D) saved.image_extents.push_back(size(CL_IMAGE_DEPTH));
+  if (is_array) saved.image_extents.push_back(size(CL_IMAGE_ARRAY_SIZE));
   for (const std::uint64_t extent : saved.image_extents) saved.bytes *= extent;
   return {image, 0, saved};
 }
@@ -36,6 +40,24 @@ memory_range range_of(cl_mem object) {
           {memory_info<std::size_t>(object, CL_MEM_SIZE)}};
 }
 
+/// For an image over a buffer, the range of that buffer.
+memory_range storage_of(const memory_range& range) {
+  if (!range.description.is_image()) return range;
+  auto* buffer = memory_info<cl_mem>(range.object, CL_MEM_ASSOCIATED_MEMOBJECT);
+  return buffer == nullptr ? range : range_of(buffer);
+}
+
+std::uintptr_t address_in(const saved_argument& argument) {
+  std::uintptr_t address = 0;
+  std::memcpy(&address, argument.value.data(), sizeof address);
+  return address;
+}
+
+std::optional<svm_allocations::allocation> allocation_of(recorder& process,
+                                                         const saved_argument& pointer) {
+  return process.svm.holding(std::array{address_in(pointer)});
+}
+
 std::vector<std::uint32_t> settings_of(cl_sampler sampler) {
   const auto setting = [&](cl_sampler_info name) {
     return info<cl_uint>(driver.clGetSamplerInfo, sampler, name);
@@ -46,13 +68,43 @@ std::vector<std::uint32_t> settings_of(cl_sampler sampler) {
 
 }  // namespace
 
+bool shares_storage(const memory_range& image, const std::vector<memory_range>& ranges) {
+  const memory_range own = storage_of(image);
+  return std::ranges::any_of(ranges, [&](const memory_range& each) {
+    const memory_range other = storage_of(each);
+    return &each != &image && other.object == own.object &&
+           other.offset < own.offset + own.description.bytes &&
+           own.offset < other.offset + other.description.bytes;
+  });
+}
+
+bool are_svm_pointers_known(recorder& process, const std::vector<saved_argument>& arguments) {
+  return std::ranges::all_of(arguments, [&](const saved_argument& each) {
+    return !each.is_svm || allocation_of(process, each);
+  });
+}
+
+bool holds_svm_pointer(recorder& process, const std::string& data) {
+  std::vector<std::uintptr_t> words(data.size() / sizeof(std::uintptr_t));
+  std::copy_n(data.data(), words.size() * sizeof words[0], reinterpret_cast<char*>(words.data()));
+  return process.svm.holding(words).has_value();
+}
+
 bool memory_range::is_shared_with_host() const {
+  if (svm) return svm->is_fine_grained;
   return (memory_info<cl_mem_flags>(object, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0 ||
          memory_info<cl_uint>(object, CL_MEM_MAP_COUNT) > 0;
 }
 
 std::string memory_range::read(cl_command_queue queue) const {
   std::string data(description.bytes, '\0');
+  if (svm) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the program's own pointer.
+    const auto* start = reinterpret_cast<const void*>(svm->start);
+    check(driver.clEnqueueSVMMemcpy(queue, CL_TRUE, data.data(), start, data.size(), 0, nullptr,
+                                    nullptr));
+    return data;
+  }
   const std::array<std::size_t, 3> origin{};
   std::array<std::size_t, 3> region{1, 1, 1};
   std::ranges::copy(description.image_extents, region.begin());
@@ -90,7 +142,11 @@ std::vector<memory_range> reachable_memory(recorder& process,
     void* handle = nullptr;
     if (argument.value.size() != sizeof handle) continue;
     std::memcpy(static_cast<void*>(&handle), argument.value.data(), sizeof handle);
-    if (auto* object = static_cast<cl_mem>(handle); process.memories.contains(object)) {
+    if (const auto svm = argument.is_svm ? allocation_of(process, argument) : std::nullopt) {
+      // A kernel may go back from its pointer too, so all of the allocation is saved.
+      uses.emplace_back(
+          memory_range{nullptr, svm->start, {.bytes = svm->bytes, .is_svm = true}, svm}, &argument);
+    } else if (auto* object = static_cast<cl_mem>(handle); process.memories.contains(object)) {
       memory_range range = range_of(object);
       range.description.is_read_only =
           (memory_info<cl_mem_flags>(object, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0;
@@ -114,6 +170,7 @@ std::vector<memory_range> reachable_memory(recorder& process,
     ranges.back().description.is_read_only &= range.description.is_read_only;
     std::uint64_t& bytes = ranges.back().description.bytes;
     bytes = std::max(bytes, argument->memory_offset + argument->memory_bytes);
+    if (range.svm) argument->memory_offset = address_in(*argument) - range.offset;
   }
   return ranges;
 }

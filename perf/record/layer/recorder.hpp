@@ -4,6 +4,7 @@
 
 #include "record/layer/handles.hpp"
 #include "record/layer/kernels.hpp"
+#include "record/layer/svm_allocations.hpp"
 #include "record/layer/timeline.hpp"
 
 namespace clgauge::record::layer {
@@ -29,6 +30,7 @@ struct recorder {
   live_handles<cl_mem> memories;
   live_handles<cl_sampler> samplers;
   live_handles<cl_command_queue> queues;
+  svm_allocations svm;
   std::atomic<long> unset_user_events = 0;
   std::atomic<bool> has_kernel_that_may_wait_for_host = false;
 

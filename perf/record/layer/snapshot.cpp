@@ -19,6 +19,8 @@ constexpr std::chrono::milliseconds longest_wait_beside_user_events = 200ms;
 /// The same for a kernel that may be waiting for the program to write to memory that both share.
 constexpr std::chrono::milliseconds longest_wait_beside_shared_memory = 2s;
 
+constexpr const char* follows_pointers = "it may follow pointers in shared virtual memory";
+
 /// A kernel can see a write that is made while it runs only through one of these.
 bool can_poll_memory(const kernel_state& kernel) {
   std::vector<std::string> files;
@@ -113,10 +115,14 @@ void snapshot::read_before(const launch_request& request) {
   if (is_in_event_callback) throw std::runtime_error("it is launched from an event's callback");
   // Whoever names a kernel with --kernels wants it saved, however long the wait.
   const bool may_be_cut_short = process_.settings.kernels.empty();
-  if (kernel.uses_svm()) {
+  const auto refuse_svm = [&](const char* reason) {
     if (may_be_cut_short && can_poll_memory(kernel))
       process_.has_kernel_that_may_wait_for_host = true;
-    throw std::runtime_error("it uses shared virtual memory");
+    throw std::runtime_error(reason);
+  };
+  if (!kernel.svm_settings.empty()) refuse_svm(follows_pointers);
+  if (!are_svm_pointers_known(process_, kernel.arguments)) {
+    refuse_svm("it takes shared virtual memory that clSVMAlloc has not made");
   }
   if (info<std::string>(driver.clGetDeviceInfo, device_of(queue_), CL_DEVICE_VERSION) <
       "OpenCL 1.2") {
@@ -143,7 +149,11 @@ void snapshot::read_before(const launch_request& request) {
 
   std::ignore = others_paused_.try_lock_for(recorder::longest_pause);
   wait_for_earlier_commands(request.wait_list);
-  for (const memory_range& range : ranges_) before_.push_back(range.read(queue_));
+  for (const memory_range& range : ranges_) {
+    before_.push_back(range.read(queue_));
+    if (range.svm && holds_svm_pointer(process_, before_.back()))
+      throw std::runtime_error(follows_pointers);
+  }
 }
 
 void snapshot::wait_for_earlier_commands(std::span<const cl_event> wait_list) const {
@@ -216,7 +226,15 @@ void snapshot::save(cl_event launched) {
     saved_memory& saved = entry_.memories.emplace_back(ranges_[index].description);
     saved.before = saved.after = keep(before_[index]);
     std::string after = ranges_[index].read(queue_);
-    if (after != before_[index]) saved.after = keep(changed.emplace_back(std::move(after)));
+    if (after == before_[index]) continue;
+    // A case gives an image memory of its own, so its replay would change only one of the two.
+    if (saved.is_image() && shares_storage(ranges_[index], ranges_)) {
+      throw std::runtime_error(
+          "it changes an image over a buffer that another argument reaches too");
+    }
+    if (ranges_[index].svm && holds_svm_pointer(process_, after))
+      throw std::runtime_error(follows_pointers);
+    saved.after = keep(changed.emplace_back(std::move(after)));
   }
   if (changed.empty()) {
     if (!with_schedule([](auto& schedule) { return schedule.wants_idle_launch(); })) {

@@ -51,6 +51,17 @@ void hook_for_snapshots(icd& table) {
                  &icd::clCreateSampler, &icd::clCreateSamplerWithProperties>(table);
   follow_handles<&recorder::queues, &icd::clRetainCommandQueue, &icd::clReleaseCommandQueue>(table);
 
+  observe<&icd::clSVMAlloc>(table, [](recorder& process, void* start, cl_context,
+                                      cl_svm_mem_flags flags, std::size_t bytes, cl_uint) {
+    process.svm.add({reinterpret_cast<std::uintptr_t>(start), bytes,
+                     (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0});
+  });
+  table.clSVMFree = [](cl_context context, void* start) {
+    guarded(
+        [&](recorder& process) { process.svm.remove(reinterpret_cast<std::uintptr_t>(start)); });
+    driver.clSVMFree(context, start);
+  };
+
   observe<&icd::clSetKernelArg>(table, [](recorder& process, cl_int, auto... arguments) {
     process.kernels.set_argument(arguments...);
   });

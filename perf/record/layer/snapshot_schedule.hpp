@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <utility>
 
 namespace clgauge::record::layer {
@@ -11,7 +12,7 @@ enum class snapshot_need {
   none,
   first,   ///< The kernel has no snapshot yet.
   larger,  ///< The launch has over twice the work-items of any that was tried.
-  later,   ///< The early launches may have been a warm-up.
+  later,   ///< The early launches may have been a warm-up, or have taken another path.
 };
 
 /// What a launch would ask of the store.
@@ -24,9 +25,12 @@ struct store_demand {
 /// saved and perf_record chooses afterwards. The gaps grow geometrically, so the tries stay few.
 class snapshot_schedule {
  public:
-  snapshot_need on_launch(std::uint64_t items) {
+  /// Launches with another `pattern` of arguments may take another path through the kernel.
+  snapshot_need on_launch(std::uint64_t items, std::uint64_t pattern) {
+    const bool is_new_pattern =
+        patterns_.size() < most_patterns && patterns_.insert(pattern).second;
     const bool is_larger = items / 2 > most_items_;
-    if (++launches_ < next_launch_ && !is_larger) return snapshot_need::none;
+    if (++launches_ < next_launch_ && !is_larger && !is_new_pattern) return snapshot_need::none;
     if (timeouts_ >= most_timeouts) return snapshot_need::none;
     most_items_ = std::max(most_items_, items);
     const bool tries_often = !has_snapshot_ && wasted_seconds_ < most_wasted_seconds;
@@ -65,10 +69,12 @@ class snapshot_schedule {
  private:
   static constexpr double most_wasted_seconds = 1;
   static constexpr int most_timeouts = 2;
+  static constexpr std::size_t most_patterns = 6;
 
   std::uint64_t launches_ = 0;
   std::uint64_t next_launch_ = 1;
   std::uint64_t most_items_ = 0;
+  std::set<std::uint64_t> patterns_;
   bool has_snapshot_ = false;
   bool has_idle_launch_ = false;
   double wasted_seconds_ = 0;

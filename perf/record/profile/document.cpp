@@ -31,12 +31,21 @@ json case_document(const kept_case& saved) {
 
 json kernel_document(const profile& profile, const kernel_profile& kernel) {
   json entry = with_times({{"name", kernel.name}, {"function", kernel.function}}, kernel.launches);
+  entry["source_hash"] = kernel.program;
   entry["share"] = profile.share_of(kernel);
   for (const work_size& size : kernel.sizes.longest()) {
     entry["work_sizes"].push_back(with_times(size_entry(size), *kernel.sizes.times_of(size)));
   }
   if (kernel.saved) {
-    entry["case"] = case_document(*kernel.saved);
+    const kept_case& saved = *kernel.saved;
+    entry["case"] = case_document(saved);
+    for (const kept_case& each : saved.further)
+      entry["further_cases"].push_back(case_document(each));
+    if (saved.why_lines_are_unknown.empty()) {
+      entry["unreached_lines"] = saved.unreached_lines;
+    } else {
+      entry["why_lines_are_unknown"] = saved.why_lines_are_unknown;
+    }
   } else if (profile.has_cases) {
     entry["why_no_case"] = kernel.why_no_case;
   }

@@ -226,7 +226,7 @@ kernel_profile& journal_reader::profile_of(kernel& used) {
   if (known == nullptr) {
     const std::string suffix = programs.size() > 1 ? fmt::format(".{}", programs.size()) : "";
     known = &profile_.kernels.emplace_back(
-        kernel_profile{function + suffix, function, function + " " + used.entry.program});
+        kernel_profile{function + suffix, function, used.entry.program});
   }
   return *(used.profile = known);
 }

@@ -10,6 +10,12 @@
 
 namespace clgauge::record {
 
+std::vector<const kept_case*> kept_case::all() const {
+  std::vector cases{this};
+  for (const kept_case& each : further) cases.push_back(&each);
+  return cases;
+}
+
 void profile::add_note(const std::string& note) {
   if (std::ranges::count(notes, note) == 0) notes.push_back(note);
 }

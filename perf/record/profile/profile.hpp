@@ -12,8 +12,7 @@
 
 namespace clgauge::record {
 
-/// Some drivers, such as Rusticl 22.3, give each command the same few nanoseconds.
-inline constexpr double longest_placeholder_seconds = 1e-8;
+using model::longest_placeholder_seconds;
 
 struct kept_case {
   std::string file;
@@ -26,6 +25,19 @@ struct kept_case {
   std::string unconfirmed{};  ///< Why its replay gave no answer.
 
   std::string loose_math{};  ///< What it uses whose accuracy is left to the driver, if anything.
+
+  // The rest is only in a kernel's main case.
+
+  std::vector<kept_case> further{};  ///< Of launches that take other paths.
+
+  /// By file, the first and last line of each stretch that none of those launches reaches.
+  std::map<std::string, std::vector<std::array<std::uint32_t, 2>>> unreached_lines{};
+  std::string why_lines_are_unknown{};
+
+  bool is_marked() const { return !fault.empty() || !unconfirmed.empty(); }
+
+  /// This one, and then the further ones.
+  std::vector<const kept_case*> all() const;
 };
 
 /// What a replay on --reference_device says of a kernel's recorded result.
@@ -42,7 +54,7 @@ struct second_opinion {
 struct kernel_profile {
   std::string name;  ///< The function's, with ".2" and so on if another program has it too.
   std::string function;
-  std::string identity;  ///< Unlike `name`, it does not depend on the order of reading.
+  std::string program;  ///< A hash of its sources and options.
   durations launches{};
   work_sizes sizes{};
   std::int64_t first_launch = INT64_MAX;  ///< Its start, by the journals' clock.
@@ -54,7 +66,12 @@ struct kernel_profile {
   model::sanitizer_report sanitizer{};
   std::optional<second_opinion> on_reference_device{};
 
-  bool is_covered() const { return saved && saved->fault.empty() && saved->unconfirmed.empty(); }
+  /// Unlike `name`, it does not depend on the order of reading.
+  std::string identity() const { return function + " " + program; }
+
+  bool is_covered() const {
+    return saved && std::ranges::none_of(saved->all(), &kept_case::is_marked);
+  }
 };
 
 struct transfer_profile {

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "record/profile/reports.hpp"
 #include "support/text.hpp"
@@ -12,9 +13,16 @@ namespace {
 constexpr std::size_t most_kernel_lines = 25;
 constexpr std::size_t most_lines_for_one_reason = 3;
 
+std::string name_of(const kept_case& saved) { return std::filesystem::path(saved.file).stem(); }
+
 std::size_t name_width(const profile& profile) {
   std::size_t width = std::string_view("999 kernels").size();
-  for (const kernel_profile& kernel : profile.kernels) width = std::max(width, kernel.name.size());
+  for (const kernel_profile& kernel : profile.kernels) {
+    width = std::max(width, kernel.name.size());
+    if (!kernel.saved) continue;
+    for (const kept_case& each : kernel.saved->further)
+      width = std::max(width, name_of(each).size());
+  }
   return width;
 }
 
@@ -29,6 +37,24 @@ std::string sizes_of(const kernel_profile& kernel) {
   if (sizes.size() == 1) return describe(sizes.front());
   return fmt::format("{} and {}{} more", describe(sizes.front()), sizes.size() - 1,
                      sizes.size() == work_sizes::most_listed ? " or" : "");
+}
+
+/// Such as "blur.cl:12-15, 40". Empty if its cases reach all of the kernel.
+std::string unreached_lines_of(const kept_case& saved) {
+  constexpr std::size_t most_stretches = 6;
+  if (!saved.why_lines_are_unknown.empty()) return "unknown: " + saved.why_lines_are_unknown;
+  std::string text;
+  std::size_t count = 0;
+  for (const auto& [file, stretches] : saved.unreached_lines) {
+    std::string separator = (text.empty() ? "" : "; ") + file + ":";
+    for (const auto& [first, last] : stretches) {
+      if (++count > most_stretches) continue;
+      text += fmt::format("{}{}{}", std::exchange(separator, ", "), first,
+                          last > first ? fmt::format("-{}", last) : "");
+    }
+  }
+  return count > most_stretches ? fmt::format("{} and {} more", text, count - most_stretches)
+                                : text;
 }
 
 /// For a kernel that differs on the reference device.
@@ -111,25 +137,35 @@ std::string cases_table(const profile& profile) {
   std::vector<std::string> passed;
   std::vector<std::string> marked;
   std::vector<std::string> missing;
+  std::vector<std::string> unreached;
   std::map<std::string, std::vector<double>> shares_by_reason;
   for (const kernel_profile& kernel : profile.kernels) {
     if (!kernel.is_wanted) shares_by_reason[kernel.why_no_case].push_back(profile.share_of(kernel));
   }
   for (const kernel_profile& kernel : profile.kernels) {
     const std::string share = percent(profile.share_of(kernel));
-    const std::optional<kept_case>& saved = kernel.saved;
-    if (!saved) {
+    if (!kernel.saved) {
       if (shares_by_reason[kernel.why_no_case].size() > most_lines_for_one_reason) continue;
       missing.push_back(reason_line(kernel.name, share, kernel.why_no_case));
-    } else if (!saved->fault.empty()) {
-      marked.push_back(reason_line(kernel.name, share, "fault: " + saved->fault));
-    } else if (!saved->unconfirmed.empty()) {
-      marked.push_back(reason_line(kernel.name, share, "unconfirmed: " + saved->unconfirmed));
-    } else {
-      passed.push_back(case_line(
-          kernel.name, share, format_seconds(saved->recorded_seconds),
-          format_seconds(saved->replayed_seconds),
-          saved->check + (saved->loose_math.empty() ? "" : "; uses " + saved->loose_math)));
+      continue;
+    }
+    if (const std::string lines = unreached_lines_of(*kernel.saved); !lines.empty()) {
+      unreached.push_back(reason_line(kernel.name, share, lines));
+    }
+    for (const kept_case* saved : kernel.saved->all()) {
+      const bool is_main = saved == &*kernel.saved;
+      const std::string name = is_main ? kernel.name : name_of(*saved);
+      const std::string own_share = is_main ? share : "";
+      if (!saved->fault.empty()) {
+        marked.push_back(reason_line(name, own_share, "fault: " + saved->fault));
+      } else if (!saved->unconfirmed.empty()) {
+        marked.push_back(reason_line(name, own_share, "unconfirmed: " + saved->unconfirmed));
+      } else {
+        passed.push_back(case_line(
+            name, own_share, format_seconds(saved->recorded_seconds),
+            format_seconds(saved->replayed_seconds),
+            saved->check + (saved->loose_math.empty() ? "" : "; uses " + saved->loose_math)));
+      }
     }
   }
   for (const auto& [reason, shares] : shares_by_reason) {
@@ -138,10 +174,16 @@ std::string cases_table(const profile& profile) {
                                   percent(std::ranges::fold_left(shares, 0.0, std::plus())),
                                   reason));
   }
+  if (const std::size_t count = unreached.size(); count > most_kernel_lines) {
+    unreached.resize(most_kernel_lines);
+    unreached.push_back(fmt::format("and {} more in profile.json\n", count - most_kernel_lines));
+  }
   const auto section = [](const std::string& heading, const std::vector<std::string>& lines) {
     return lines.empty() ? "" : fmt::format("{}{}\n", heading, fmt::join(lines, ""));
   };
   return section(case_line("Case", "Share", "In program", "Replayed", "Check"), passed) +
+         section(reason_line("Unchecked", "Share", "Lines that no saved launch reaches"),
+                 unreached) +
          section(reason_line("Marked", "Share", "Reason"), marked) +
          section(reason_line("No case", "Share", "Reason"), missing) +
          fmt::format("{} cover{} {} of the kernel time{}.\n", counted(passed.size(), "case"),
@@ -166,7 +208,8 @@ std::string sanitizer_findings(const profile& profile) {
     clean += report.is_complete() && !report.has_fault() ? 1 : 0;
   }
   text += fmt::format(
-      "\nSanitized one launch of each kernel: {} clean, {} with findings, {} not sanitized.\n",
+      "\nSanitized the saved launches of each kernel: {} clean, {} with findings, {} not "
+      "sanitized.\n",
       clean, faulty, profile.kernels.size() - clean - faulty);
   if (partial == 0) return text;
   return text + fmt::format(

@@ -64,15 +64,14 @@ std::vector<worker::tuning_axis> searched_axes(const row& start, const axis_list
   std::vector<worker::tuning_axis> axes;
   bool has_choice = false;
   for (const axis_definition& axis : start.implementation->options.axes) {
-    const bool is_recorded_size = start.operation->is_case() && axis.is_work_group_size;
     worker::tuning_axis& searched = axes.emplace_back(
         worker::tuning_axis{.name = axis.name,
                             .flag = axis.flag_name(),
                             .is_integer = axis.is_integer,
                             .usual = axis.values.front(),
                             .hides_usual = axis.hides_default,
-                            .is_macro = start.operation->is_case() && !is_recorded_size,
-                            .may_change_result = is_recorded_size,
+                            .is_macro = start.operation->is_case() && !axis.may_change_result,
+                            .may_change_result = axis.may_change_result,
                             .parameters = {}});
     const bool is_given = given.contains(axis.name);
     if (axis.search && !is_given) {

@@ -104,7 +104,7 @@ std::string winner_lines(const contest& contest, const ranking& ranking, const s
   if (!ranking.idle_names.empty()) {
     text += line("no effect",
                  fmt::format("{}: the winner is the same program with any value. Does the source "
-                             "ignore the name, or #define it?",
+                             "ignore the name?",
                              fmt::join(ranking.idle_names, ", ")));
   }
   if (!winner.forgiven_failure.empty()) {
@@ -133,6 +133,22 @@ const rival* start_among(const ranking& ranking, const contest& contest) {
   return found == ranking.rivals.end() ? nullptr : &*found;
 }
 
+std::optional<comparison::program_change> gain_of_program(const findings& found) {
+  comparison::program_change program;
+  for (const contest& each : found.contests) {
+    const std::optional<ranking> ranking = each.ranking();
+    if (!ranking || ranking->processes == 0) continue;
+    const double share = each.described().start.program_share;
+    if (each.start() == ranking->winner) {
+      program.add(share, {0, 0, 0});
+    } else if (const rival* start = start_among(*ranking, each)) {
+      const auto [value, lower, upper] = start->slower_by;
+      program.add(share, {1 / (1 + value) - 1, 1 / (1 + upper) - 1, 1 / (1 + lower) - 1});
+    }
+  }
+  return program.is_of_one_program() ? std::optional(program) : std::nullopt;
+}
+
 std::string status_name(model::status status) {
   return status == model::status::left_out ? "infeasible" : json(status).get<std::string>();
 }
@@ -156,6 +172,15 @@ std::string closing_notes(const findings& found) {
       !skipped.empty()) {
     text += "note: the suite skipped checks: " + printable(skipped) + "\n";
   }
+  if (!found.untuned.empty()) {
+    double share = 0;
+    for (const model::row_description& row : found.untuned) share += row.program_share;
+    text += fmt::format(
+        "note: no time was left for {} smaller kernel{}, with {:.1f}% of the program, from {} on\n",
+        found.untuned.size(), found.untuned.size() == 1 ? "" : "s", 100 * share,
+        printable(found.untuned.front().problem));
+  }
+  if (const auto program = gain_of_program(found)) text += program->text() + "\n";
   return text.empty() ? text : "\n" + text;
 }
 

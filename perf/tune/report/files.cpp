@@ -72,7 +72,13 @@ json entry_of(const contest& contest) {
 json winners_file(const findings& found) {
   json winners = json::array();
   for (const contest& each : found.contests) winners.push_back(entry_of(each));
-  return {{"context", found.context}, {"winners", winners}};
+  json file{{"context", found.context}, {"winners", winners}};
+  for (const model::row_description& row : found.untuned) file["untuned"].push_back(row.problem);
+  if (const auto program = gain_of_program(found)) {
+    file["program"] = {{"change", interval_plus(0, program->total)},
+                       {"measured_share", program->measured_share}};
+  }
+  return file;
 }
 
 json results_file(const findings& found) {

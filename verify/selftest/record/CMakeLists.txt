@@ -14,7 +14,7 @@ foreach(name newer_loader watching_layer)
   set_target_properties(clgauge_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 
-foreach(name profile cases checks folder edits)
+foreach(name profile cases checks folder edits paths memory program)
   add_test(NAME record_${name}
     COMMAND ${CLGAUGE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/test_record_${name}.py)
   set_tests_properties(record_${name} PROPERTIES

@@ -233,10 +233,69 @@ void user_event() {
   print_sum(data, 256);
 }
 
-void shared_virtual_memory() {
-  cl_kernel add = kernel_with(from_file("plain.cl"), "add", cl_mem{}, 1);
-  check(clSetKernelArgSVMPointer(add, 0, clSVMAlloc(context, CL_MEM_READ_WRITE, 1024, 0)));
-  launch(add, {256}, {16});
+/// The numbers are a cl_mem_object_type, and then the extents.
+void image_of_type() {
+  const std::map<std::size_t, const char*> macros{
+      {CL_MEM_OBJECT_IMAGE1D, "-DIMAGE=image1d_t -DLANES=x"},
+      {CL_MEM_OBJECT_IMAGE1D_BUFFER, "-DIMAGE=image1d_buffer_t -DLANES=x"},
+      {CL_MEM_OBJECT_IMAGE1D_ARRAY, "-DIMAGE=image1d_array_t -DLANES=xy"},
+      {CL_MEM_OBJECT_IMAGE2D_ARRAY, "-DIMAGE=image2d_array_t -DLANES=xyzw"}};
+  const sizes extents(numbers.begin() + 1, numbers.end());
+  std::vector<float> lanes(4 * std::reduce(extents.begin(), extents.end(), 1UZ, std::multiplies()));
+  std::ranges::iota(lanes, 0);
+  const auto image = [&] {
+    const cl_image_format format{CL_RGBA, CL_FLOAT};
+    cl_image_desc shape{};
+    shape.image_type = numbers[0];
+    shape.image_width = extents[0];
+    shape.image_height = extents.size() == 3 ? extents[1] : 0;
+    shape.image_array_size = extents.size() > 1 ? extents.back() : 0;
+    if (shape.image_type != CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+      return clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, lanes.data(), nullptr);
+    }
+    shape.buffer = counting_buffer<float>(lanes.size());
+    return clCreateImage(context, 0, &format, &shape, nullptr, nullptr);
+  };
+  cl_program program = from_text(R"(kernel void k(read_only IMAGE x, write_only IMAGE y) {
+    const int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+    write_imagef(y, at.LANES, 2 * read_imagef(x, at.LANES));
+  })");
+  launch(kernel_with(built(program, macros.at(numbers[0])), "k", image(), image()), extents);
+  check(clFinish(queue));
+}
+
+/// Memory from clSVMAlloc that holds `values`.
+template <class Value>
+Value* shared_copy_of(const std::vector<Value>& values) {
+  const std::size_t bytes = values.size() * sizeof(Value);
+  void* memory = clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, 0);
+  check(clEnqueueSVMMemcpy(queue, CL_TRUE, memory, static_cast<const void*>(values.data()), bytes,
+                           0, nullptr, nullptr));
+  return static_cast<Value*>(memory);
+}
+
+/// Neither is aligned as a sub-buffer would have to be, and the kernel goes back from one.
+void svm_pointers() {
+  std::vector<int> values(64);
+  std::ranges::iota(values, 1);
+  const int* all = shared_copy_of(values);
+  cl_kernel k = kernel_with(built(from_text(R"(kernel void k(global const int* x, global int* y) {
+      const int i = get_global_id(0);
+      y[i] = 2 * x[i - 3];
+    })")),
+                            "k");
+  check(clSetKernelArgSVMPointer(k, 0, all + 3));
+  check(clSetKernelArgSVMPointer(k, 1, all + 33));
+  launch(k, {16});
+  check(clFinish(queue));
+}
+
+void svm_list() {
+  int* item = shared_copy_of(std::vector{1});
+  cl_kernel k = kernel_with(
+      built(from_text("kernel void k(global ulong* list) { *(global int*)*list += 1; }")), "k");
+  check(clSetKernelArgSVMPointer(k, 0, static_cast<void*>(shared_copy_of(std::vector{item}))));
+  launch(k, {1});
   check(clFinish(queue));
 }
 
@@ -394,6 +453,7 @@ int main(int argc, char** argv) {
       {"callbacks", callbacks},
       {"empty_launches", empty_launches},
       {"forks", forks},
+      {"images", image_of_type},
       {"killed", [] { add_repeatedly(5), std::raise(SIGKILL); }},
       {"large_and_small", large_and_small},
       {"last_unawaited", last_unawaited},
@@ -401,7 +461,8 @@ int main(int argc, char** argv) {
       {"nothing", [] {}},
       {"pause", [] { add_repeatedly(5), pause(); }},
       {"server", server},
-      {"shared_virtual_memory", shared_virtual_memory},
+      {"svm_list", svm_list},
+      {"svm_pointers", svm_pointers},
       {"threads", threads},
       {"untyped", untyped},
       {"user_event", user_event},

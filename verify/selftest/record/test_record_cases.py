@@ -118,7 +118,7 @@ def test_a_binary_keeps_its_source_only_if_it_was_compiled_in_the_recording():
 @pytest.mark.parametrize(
     ("words", "flags", "reason"),
     [
-        (["shared_virtual_memory"], [], "shared virtual memory"),
+        (["svm_list"], [], "follow pointers in shared virtual memory"),
         (["callbacks"], [], "callback"),
         (["user_event"], [], "user events"),
         (["server"], [], "may be waiting for the program"),
@@ -268,8 +268,9 @@ for device, kernel in zip(range(len(queues)), (program.other, program.k)):
         pytest.skip("this needs PoCL, to have two devices")
     assert [device["board"] for device in result.profile["devices"]] == ["card-0", "card-1"]
     assert "gfx1100 (card-1) was idle" in result.stderr
-    replays = {event for event in watched_events() if event.startswith("perf_suite launches")}
-    assert replays == {"perf_suite launches other on card-0", "perf_suite launches k on card-1"}
+    replays = {event for event in watched_events() if event.startswith("perf_record launches")}
+    replays = {event for event in replays if "clgauge_" not in event}
+    assert replays == {"perf_record launches other on card-0", "perf_record launches k on card-1"}
 
 
 def test_headers_are_saved_unedited_and_mean_what_they_did():

@@ -155,6 +155,28 @@ def test_two_versions_of_a_file_in_a_checkout_are_refused(tree):
     assert result.status == 2 and "build/filters.cl" in result.stderr, result.output
 
 
+@pytest.mark.parametrize("folder", ["data/kernels", "include"])
+def test_a_stale_copy_does_not_stand_for_a_header_that_was_rewritten(tree, folder):
+    for each in ("build", "include"):
+        Path("the checkout", each).mkdir()
+    shutil.move(tree / "common.h", "the checkout/build")
+    Path("the checkout", folder, "common.h").write_text("#define HALF 0.5f\n#define GAIN HALF\n")
+    result = run("verify_suite", f"--case={FOLDER}", "--kernel_dir=the checkout")
+    assert result.status == 2 and "build/common.h" in result.stderr, result.output
+
+
+def test_an_export_notices_a_lost_store_of_zero_in_fixed_point():
+    source = """kernel void k(global const float* x, global long* y) {
+      y[get_global_id(0)] = (long)((x[get_global_id(0)] - 0.5f) * 0x1p32f);
+    }"""
+    record_k(source, "launch(k, 2, buffer(numpy.array([0.5, 9], 'f4')), zeros(2, 'i8'))")
+    assert run("perf_suite", f"--case={FOLDER}", "--export_case=report").status == 0
+    subprocess.run(["/usr/bin/cc", "main.c", "-lOpenCL"], cwd="report", check=True)
+    assert subprocess.run(["./a.out"], cwd="report", check=False).returncode == 0
+    edit(Path("report/kernel-0.cl"), r"y\[get", "if (get_global_id(0) > 0) y[get")
+    assert subprocess.run(["./a.out"], cwd="report", check=False).returncode == 1
+
+
 def test_a_found_header_does_not_stand_for_a_source_that_is_not_found(tree):
     (tree / "filters.cl").unlink()
     result = run("verify_suite", f"--case={FOLDER}/lift.toml", "--kernel_dir=the checkout")

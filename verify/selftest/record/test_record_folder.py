@@ -47,7 +47,8 @@ def test_a_case_is_kept_if_its_device_is_not_found_again():
 def test_one_command_finishes_the_replays(ending):
     command = ["-o", "first", "--", *UNDER_WATCH, PROGRAM, "large_and_small"]
     process = start("perf_record", *command, env=watched(WATCH_HANGS_AT="small"))
-    wait_until(lambda: "perf_suite launches small on card-0" in watched_events())
+    wait_until(lambda: "perf_record launches small on card-0" in watched_events())
+    wait_until(Path("first/large.toml").exists)
     busy = finish_folder("-o", "first")
     assert (busy.status, "still at work" in busy.stderr) == (2, True)
     process.send_signal(ending)
@@ -89,7 +90,7 @@ def test_a_long_run_is_finished_after_perf_record_was_killed_in_its_midst():
 
 
 def test_a_case_that_cannot_be_written_is_left_for_another_try():
-    obstacle = FOLDER / ".unfinished/draft.toml"
+    obstacle = FOLDER / ".unfinished/add.toml"
     result = record("sh", "-c", 'mkdir "$1"; "$0" add 1', PROGRAM, obstacle)
     assert (result.status, "To finish the folder" in result.stderr) == (2, True)
     obstacle.rmdir()

@@ -56,7 +56,7 @@ void watch_launch(cl_command_queue queue, cl_kernel kernel) {
   driver.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device,
                                static_cast<void*>(device.data()), nullptr);
   log("launches " + std::string(name.data()) + " on " + board_of(device[0]));
-  const bool is_replay = std::string(program_invocation_short_name) == "perf_suite";
+  const bool is_replay = std::string(program_invocation_short_name) == "perf_record";
   if (!is_replay || variable("WATCH_HANGS_AT") != name.data()) return;
   for (;;) pause();
 }

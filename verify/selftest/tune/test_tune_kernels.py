@@ -113,11 +113,24 @@ def test_a_configuration_that_keeps_its_answers_does_not_win(tune):
     assert "inputs are those of the call before" in winner["rejected"][0]["reason"]
 
 
-def test_a_name_that_the_source_defines_itself_keeps_its_first_value(tune):
+def test_a_constant_that_the_source_defines_itself_is_tuned(tune):
     source = """#undef VW
-        #define VW 1
+        #include "factor.h"
+        #define VW /* One line,
+          and another. */ 1
         kernel void k(global int* x, global int* y, int n) {
-          y[get_global_id(0)] = 2 * VW * x[get_global_id(0)];
+          y[get_global_id(0)] = FACTOR * (VW == 999 ? 0 : 1) * x[get_global_id(0)];
+        }"""
+    Path("factor.h").write_text("#define FACTOR \\\n 2\n")
+    write_doubling_case("VW = [1, 999]\ntune.FACTOR = [2, 3]", source, "n")
+    winner = tune("--case=k.toml", "--exhaustive").winner
+    assert (winner["tuning"], winner["idle_names"]) == ({"VW": 1, "FACTOR": 2}, [])
+    assert [each["status"] for each in winner["rejected"]] == ["wrong"] * 3
+
+
+def test_a_name_that_the_source_never_expands_keeps_its_first_value(tune):
+    source = """kernel void k(global int* x, global int* y, int n) {
+          y[get_global_id(0)] = 2 * x[get_global_id(0)];  // Not yet VW at a time.
         }"""
     write_doubling_case("VW = [1, 4, 999]", source, "n")
     winner = tune("--case=k.toml", "--time_limit=10s").winner

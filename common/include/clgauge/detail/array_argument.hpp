@@ -65,6 +65,12 @@ class array_argument : public argument {
   /// Reads all elements of the timed memory.
   void download(std::span<std::byte> elements) const;
 
+  /// The timed elements, if `is_in_svm_`. Only the device may touch them.
+  std::span<std::byte> svm_elements() const { return {timed_->svm, bytes()}; }
+
+  /// Puts it in shared virtual memory, instead of a buffer.
+  bool is_in_svm_ = false;
+
  private:
   footprint measure(const placement& where) const override;
   void generate(const data_source& data) override;

@@ -63,6 +63,9 @@ struct operation_entry {
 
   std::vector<allowance> allowances{};
 
+  /// For a recorded case: its kernel's part of the program's kernel time, from 0 to 1.
+  double program_share = 0;
+
   /// A case has no element type and no n. Its axes give its shape.
   bool is_case() const { return types.front() == &no_type(); }
 
