@@ -41,8 +41,9 @@ fs::path link_target(fs::path path) {
   return path;
 }
 
+/// By the ID of the thread, since several may write into one folder.
 fs::path draft_of(const fs::path& target) {
-  return target.parent_path() / fmt::format(".clgauge-{}.tmp", getpid());
+  return target.parent_path() / fmt::format(".clgauge-{}.tmp", gettid());
 }
 
 }  // namespace

@@ -69,6 +69,7 @@ class case_draft {
 
   /// Whether the kernel can reach a built-in function whose name contains any of `parts`.
   bool reaches(std::initializer_list<std::string_view> parts) const;
+  bool uses_atomics() const { return reaches({"atomic_", "atom_"}); }
 
   std::filesystem::path path() const { return folder().unfinished() / file_name(); }
 

@@ -19,12 +19,13 @@ namespace clgauge::record {
 namespace {
 
 constexpr std::size_t most_further_cases = 4;
+constexpr const char* results_vary = "not reproducible: ";
 
 /// After a failure that may be chance, the case may still pass elsewhere, or with more time.
 void mark_after(const model::row_error& error, case_draft& draft) {
   const std::string message = one_line(error.what());
   if (error.status != model::status::left_out && !comparison::may_be_chance(error)) {
-    draft.fault = (is_mismatch(error) ? "not reproducible: " : "its replay failed: ") + message;
+    draft.fault = (is_mismatch(error) ? results_vary : "its replay failed: ") + message;
   } else {
     draft.unconfirmed = "its replay failed: " + message;
   }
@@ -46,6 +47,12 @@ double replay_until_settled(case_draft& draft, replayer& replays) {
   if (!is_idle) poison_what_is_only_written(draft, replays);
   pair_outputs(draft, replays);
   return replays.seconds_per_call();
+}
+
+std::string source_hash_of(const std::filesystem::path& case_file) {
+  static std::mutex mutex;  // Reading a case adds its structs to the process's one list of types.
+  const std::scoped_lock lock(mutex);
+  return hash_of_contents(cases::read_case(case_file, {}).runs.at(0).launches.at(0).program);
 }
 
 void note_idle_outputs(case_draft& draft, const kernel_profile& kernel) {
@@ -92,8 +99,7 @@ void case_maker::keep(kernel_job& job, const kept_case& made) {
 kernel_signature case_maker::signature_of(case_draft& draft) {
   const std::filesystem::path file = draft.write();
   try {
-    draft.source_hash =
-        hash_of_contents(cases::read_case(file, {}).runs.at(0).launches.at(0).program);
+    draft.source_hash = source_hash_of(file);
     replayer& replays = replayer_on(draft.snapshot().target);
     replays.turn_to_next_launch();
     return replays.signature_of(draft);
@@ -144,7 +150,10 @@ void case_maker::add_further_cases(kernel_job& job, const kernel_signature& sign
       const launch_path path = replays.path_of(draft);
       if (!taken->would_gain_from(path)) continue;
       kept_case made = confirm(draft, job.kernel);
-      if (!made.unconfirmed.empty()) continue;
+      // With atomics, a result may rightly depend on the order of the work-items in ways that no
+      // check allows for, as when a list overflows.
+      const bool may_rightly_vary = made.fault.starts_with(results_vary) && draft.uses_atomics();
+      if (!made.unconfirmed.empty() || may_rightly_vary) continue;
       taken->add(path);
       main.further.push_back(std::move(made));
       job.drafts.push_back(std::move(draft));

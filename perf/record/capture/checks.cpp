@@ -112,8 +112,7 @@ void settle_checks(case_draft& draft, replayer& suite) {
   const std::vector<case_draft::array> first = draft.arrays;
   try {
     // With atomics, the order of the work-items may matter, and change only now and then.
-    const bool uses_atomics = draft.reaches({"atomic_", "atom_"});
-    suite.replay(draft, uses_atomics ? replayer::thorough : replayer::usual);
+    suite.replay(draft, draft.uses_atomics() ? replayer::thorough : replayer::usual);
   } catch (const row_error& error) {
     if (!is_mismatch(error)) throw;
     try {

@@ -23,24 +23,24 @@ void replayer::turn_to_next_launch() {
 json replayer::ask_about(const case_draft& draft, json request) {
   request["case"] = std::vector(std::from_range, draft.write().native());
   has_launched_ |= request["do"] != "signature";
-  return worker_.ask(request);
+  json answer = worker_.ask(request);
+  if (answer.contains("mismatch"))
+    throw model::row_error(model::status::wrong, answer["mismatch"].get<std::string>());
+  return answer;
 }
 
 kernel_signature replayer::signature_of(const case_draft& draft) {
   return ask_about(draft, {{"do", "signature"}});
 }
 
-bool replayer::replay(const case_draft& draft, const replay_effort& effort, bool may_differ) {
+void replayer::replay(const case_draft& draft, const replay_effort& effort) {
   // The device's timer would refuse placeholders.
   const bool has_clock = draft.snapshot().seconds > longest_placeholder_seconds;
   const json answer = ask_about(draft, {{"do", "replay"},
                                         {"effort", effort},
-                                        {"timer", has_clock ? "device" : model::default_timer},
-                                        {"may_differ", may_differ}});
-  if (answer.empty()) return false;
+                                        {"timer", has_clock ? "device" : model::default_timer}});
   seconds_per_call_ = answer.at("seconds_per_call");
   seconds_to_open_ = std::max<double>(seconds_to_open_, answer.at("seconds_to_open"));
-  return true;
 }
 
 void replayer::impatiently(double least_seconds, const std::function<void()>& requests) {
@@ -51,10 +51,8 @@ void replayer::impatiently(double least_seconds, const std::function<void()>& re
 }
 
 bool replayer::passes_on_poison(const case_draft& draft) try {
-  bool has_passed = false;
-  impatiently(least_seconds_on_poison,
-              [&] { has_passed = replay(draft, brief, /*may_differ=*/true); });
-  return has_passed;
+  impatiently(least_seconds_on_poison, [&] { replay(draft, brief); });
+  return true;
 } catch (const model::row_error&) {
   return false;
 }

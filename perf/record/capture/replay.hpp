@@ -28,9 +28,7 @@ class replayer {
   static constexpr replay_effort thorough{3, 100, 3};
 
   /// Throws unless every call passes its check.
-  void replay(const case_draft& draft, const replay_effort& effort) {
-    replay(draft, effort, false);
-  }
+  void replay(const case_draft& draft, const replay_effort& effort);
 
   /// Of the last replay that passed.
   double seconds_per_call() const { return seconds_per_call_; }
@@ -48,7 +46,6 @@ class replayer {
 
  private:
   json ask_about(const case_draft& draft, json request);
-  bool replay(const case_draft& draft, const replay_effort& effort, bool may_differ);
 
   /// The worker gets `least_seconds`, and ten times as long as it has taken to open the case.
   void impatiently(double least_seconds, const std::function<void()>& requests);

@@ -88,7 +88,7 @@ class replay_service : public worker::service {
       return answer_with(calls, request);
     } catch (const std::exception& error) {
       const model::row_error ending = calls.give_up(error);
-      if (request.value("may_differ", false) && is_mismatch(ending)) return json::object();
+      if (is_mismatch(ending)) return {{"mismatch", ending.what()}};
       throw model::row_error(ending);
     }
   }

@@ -6,13 +6,13 @@
 //
 //   {"do":"signature"}                   Answers a kernel_signature.
 //   {"do":"replay","effort":{...},       Checks calls as perf_suite does, and answers their
-//    "timer":TIMER,"may_differ":BOOL}    "seconds_per_call" and "seconds_to_open". If it may
-//    differ,
-//                                        a mismatch is no error, and the answer is {}.
+//    "timer":TIMER}                      "seconds_per_call" and "seconds_to_open".
 //   {"do":"output","array":NAME}         Makes one call, and writes what that leaves in the array
 //   to
 //                                        `output_file_of` the case.
 //   {"do":"path"}                        Makes one instrumented call, and answers a launch_path.
+//
+// Other values than expected give {"mismatch":TEXT}. An error would have the worker replaced.
 
 #include <filesystem>
 
