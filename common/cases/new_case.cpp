@@ -190,7 +190,7 @@ class case_writer {
     const char* role = parameter.is_read_only ? "" : R"(, role = "output")";
     if (const auto* image = image_type_with(&image_type_entry::kind, parameter.kind)) {
       std::vector<std::string> sizes = extents;
-      sizes.resize(image->extents(), "64");
+      if (sizes.size() != image->extents()) sizes.assign(image->extents(), "64");
       const bool is_usual = image == &image_types()[sizes.size() - 1];
       add_once(
           data_, parameter.name,

@@ -233,6 +233,8 @@ std::string rewriter::prologue(const node& definition) {
       text += fmt::format("bool clg_{} = false;", each.id);
     }
   });
+  if (&definition != &kernel_)
+    text += fmt::format("CLG_REACH({});", add_stretch({body_of(definition), 1}));
   for (const node* each : parameters_of(definition)) {
     if (&definition != &kernel_ || !comes_with_region(*each)) continue;
     text += fmt::format("clg_region clg_{} = {};", each->id,

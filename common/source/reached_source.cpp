@@ -5,18 +5,41 @@
 namespace clgauge::source {
 namespace {
 
-/// The `id` of each function and variable at program scope that the kernel names, however
-/// indirectly.
-std::set<std::size_t> named_by(const node& kernel, const syntax_tree& tree) {
+/// The offset of what follows a declaration.
+std::size_t next_after(const node& top, std::string_view text) {
+  return std::min(text.find_first_not_of(" \t\n", top.end), text.size() - 1);
+}
+
+/// The functions and variables that can be taken out. A variable may share its statement with
+/// others, or with the definition of its type.
+std::set<const node*> standing_alone(const syntax_tree& tree, std::string_view text) {
+  std::set<const node*> alone;
+  const node* last = nullptr;
+  for (const node& top : tree.root().children) {
+    const node* const before = std::exchange(last, &top);
+    const bool starts_statement =
+        before == nullptr || before->what == node::kind::function ||
+        text.substr(0, top.begin).find(';', before->end) != std::string_view::npos;
+    const bool may_go = top.what == node::kind::function || top.what == node::kind::variable;
+    if (may_go && starts_statement && text[next_after(top, text)] != ',') alone.insert(&top);
+  }
+  return alone;
+}
+
+/// Those of them that neither the kernel names, however indirectly, nor anything else that stays.
+std::set<const node*> unneeded_by(const node& kernel, const syntax_tree& tree,
+                                  std::string_view text) {
+  std::set<const node*> unneeded = standing_alone(tree, text);
   std::set<std::size_t> named{kernel.id};
+  const auto is_named = [&](const node* top) { return top->id != 0 && named.contains(top->id); };
   for (std::size_t known = 0; std::exchange(known, named.size()) < named.size();) {
+    std::erase_if(unneeded, is_named);
     for (const node& top : tree.root().children) {
-      if (top.id == 0 || !named.contains(top.id)) continue;
-      for_each_node(top, [&](const node& each) { named.insert(each.id); });
+      if (!unneeded.contains(&top))
+        for_each_node(top, [&](const node& each) { named.insert(each.id); });
     }
   }
-  named.erase(0);
-  return named;
+  return unneeded;
 }
 
 /// Where the declaration starts whose node starts at `begin`. Attributes may lie before the node.
@@ -42,20 +65,11 @@ std::string reached_source(const preprocessed_source& source, const syntax_tree&
     }
     kept += text.substr(done, end - done);
   };
-  const std::set<std::size_t> named = named_by(kernel, tree);
-  const node* last = nullptr;
+  const std::set<const node*> unneeded = unneeded_by(kernel, tree, text);
   for (const node& top : tree.root().children) {
-    const std::size_t start = start_of_declaration(text, top.begin);
-    const std::size_t next = std::min(text.find_first_not_of(" \t\n", top.end), text.size() - 1);
-    // It may share its statement with other variables, or with the definition of their type.
-    const node* const before = std::exchange(last, &top);
-    const bool starts_statement =
-        before == nullptr || before->what == node::kind::function ||
-        text.substr(0, top.begin).find(';', before->end) != std::string_view::npos;
-    const bool stands_alone = starts_statement && text[next] != ',';
-    const bool may_go = top.what == node::kind::function || top.what == node::kind::variable;
-    if (!may_go || !stands_alone || named.contains(top.id)) continue;
-    keep_up_to(start);
+    if (!unneeded.contains(&top)) continue;
+    keep_up_to(start_of_declaration(text, top.begin));
+    const std::size_t next = next_after(top, text);
     done = text[next] == ';' ? next + 1 : top.end;
   }
   keep_up_to(text.size());

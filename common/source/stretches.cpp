@@ -1,5 +1,5 @@
-// A work-item comes to new code by a condition, by a label, or by getting past a jump. Each of
-// those gets a mark, which names the stretch of the source that only it leads to.
+// A work-item comes to new code by a condition, by a label, by a call, or by getting past a jump.
+// Each of those gets a mark, which names the stretch of the source that only it leads to.
 
 #include <fmt/format.h>
 
@@ -27,11 +27,8 @@ std::size_t rewriter::add_stretch(std::span<const node> code) {
 
 /// `choice` is an `if`, a loop or a `?:`. Its two ways get neighbouring stretches.
 std::string rewriter::marked_condition(const node& choice, const node& condition) {
-  const auto may_vary = [](const node& each) {
-    return each.what == node::kind::reference || each.what == node::kind::call;
-  };
   // With a vector as its condition, `?:` takes both ways.
-  if (condition.has(type::kind::vector) || !has_node(condition, may_vary)) return value(condition);
+  if (condition.has(type::kind::vector) || condition.is_decided) return value(condition);
   const std::span<const node> rest(&condition + 1, choice.children.data() + choice.children.size());
   const bool has_else = rest.size() == 2 && choice.name != "for";
   const std::size_t first = add_stretch(rest.empty() ? rest

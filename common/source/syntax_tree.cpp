@@ -286,6 +286,10 @@ class syntax_tree::parser {
       const bool may_matter = parent.what == node::kind::subscript ||
                               parent.what == node::kind::call || parent.has(type::kind::sampler);
       if (may_matter && child.has(type::kind::scalar)) child.constant = value_of(each);
+      const bool may_be_condition =
+          parent.what == node::kind::branch ||
+          (parent.what == node::kind::conditional && parent.children.empty());
+      child.is_decided = may_be_condition && child.has(type::kind::scalar) && value_of(each);
       parent.children.push_back(std::move(child));
     }
   }

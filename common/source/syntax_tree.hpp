@@ -81,6 +81,7 @@ struct node {
   bool is_inline = false;
   bool is_static = false;  ///< A variable that outlives a call, so its initializer is a constant.
   bool is_condition = false;
+  bool is_decided = false;  ///< A part of a branch or of a `?:`, whose value the compiler knows.
   bool is_initializer = false;
 
   /// In the order of the text, without overlaps.

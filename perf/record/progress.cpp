@@ -14,7 +14,8 @@ CLGAUGE_DEFINE_JSON(result_names, profile, trace, data, sources)
 CLGAUGE_DECLARE_JSON(kept_case);  // It has a list of its own kind.
 // NOLINTNEXTLINE(misc-no-recursion)
 CLGAUGE_DEFINE_JSON(kept_case, file, check, recorded_seconds, replayed_seconds, fault, unconfirmed,
-                    loose_math, further, unreached_lines, why_lines_are_unknown)
+                    loose_math, depends_on_drivers_work_groups, further, unreached_lines,
+                    why_lines_are_unknown)
 CLGAUGE_DEFINE_JSON(progress, flags, command, start, has_program_ended, exit_status, wall_seconds,
                     names, cases, source_folders)
 

@@ -201,6 +201,8 @@ std::optional<entry> find_recorded_program(const entry& root,
                                            source_finder& sources, description& read) {
   const std::filesystem::path& path = read.path;
   std::error_code ignored;
+  if (!std::filesystem::is_directory(kernel_dir, ignored))
+    throw bad_value("--kernel_dir", kernel_dir, "there is no such folder");
   // Another recording need not have kept the same further launches of a kernel.
   std::filesystem::path name = path.stem();
   if (name.extension().string().starts_with(further_launch_infix)) name = name.stem();
@@ -282,7 +284,8 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
   if (const entry* reference = root.find("reference")) {
     read.reference_origin = reference->origin;
     if (!read_command_or_recording(*reference, read)) {
-      read.reference_launches = read_launches(*reference, root, names, sources, read);
+      read.reference_launches =
+          read_launches(*reference, root, names, sources, /*is_tuned=*/false, read);
     }
   }
   expect_one_reference(read);
@@ -296,18 +299,19 @@ description read_case(const std::filesystem::path& path, const std::filesystem::
     runs.refuse("a run needs a name, as in [run.tiled]");
   }
   for (const entry& run : runs.items) {
-    run_description& added = read.runs.emplace_back(
-        run_description{checked_name(run, run.key),
-                        read_launches(run, program, names, sources, read), true, read.where});
+    const bool is_tuned = std::ranges::all_of(
+        run.as_list(), [](const entry& launch) { return launch.truth_or("tune", true); });
+    run_description& added = read.runs.emplace_back(run_description{
+        checked_name(run, run.key), read_launches(run, program, names, sources, is_tuned, read),
+        is_tuned, read.where});
     for (const entry& launch : run.as_list()) {
-      added.is_tuned = added.is_tuned && launch.truth_or("tune", true);
       std::ranges::copy(names.formulas_of(launch.list_at("where")),
                         std::back_inserter(added.where));
     }
   }
   for (const entry& each : root.list_at("allow")) read.allowances.push_back(allowance_from(each));
   for (const entry& declaration : root.table_at("tune")) expect_use_of(declaration, names, read);
-  if (sources.has_missed_checkout(read.runs[0].launches[0].kernel)) {
+  if (sources.has_missed_checkout()) {
     read.why_left_out =
         fmt::format("no file in {} is like its source", shell_quote(kernel_dir.string()));
   }

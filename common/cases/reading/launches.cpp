@@ -12,12 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Appends the unit that joins `sources`.
-void read_unit(const entry& sources, const std::string& options, source_finder& finder,
+/// Appends the unit that joins `sources`, without their own definitions of the `tuned` names, which
+/// would win against the -D options.
+void read_unit(const entry& sources, const std::string& options,
+               const std::vector<std::string>& tuned, source_finder& finder,
                program_source& program, description& read) {
-  // The -D option of a tuned name would lose against the source's own #define.
-  const auto tuned =
-      read.tune | std::views::transform(&axis_definition::name) | std::ranges::to<std::vector>();
   const auto read_header = [&](const fs::path& path) {
     std::optional<source_file> found = finder.header(path);
     if (!found) return found;
@@ -26,7 +25,7 @@ void read_unit(const entry& sources, const std::string& options, source_finder& 
     return found;
   };
   include_search search{finder.folder(), {}, split_include_options(options), read_header};
-  search.options.folders.append_range(finder.further_folders());
+  search.options.folders.emplace_back(".");
   if (sources.as_list().empty()) sources.refuse("`source` names no file");
   std::vector<std::string> names;
   for (const entry& source : sources.as_list()) names.push_back(source.as_text());
@@ -41,18 +40,19 @@ void read_unit(const entry& sources, const std::string& options, source_finder& 
   }
 }
 
-program_source program_from(const entry& launch, const entry& root, source_finder& finder,
+program_source program_from(const entry& launch, const entry& root,
+                            const std::vector<std::string>& tuned, source_finder& finder,
                             description& read) {
   const auto holder_of = [&](const char* key) {
     return launch.find(key) != nullptr ? &launch : &root;
   };
   const entry& sources = holder_of("source")->at("source");
   program_source program{{}, holder_of("link_options")->text_or("link_options", "")};
-  read_unit(sources, holder_of("options")->text_or("options", ""), finder, program, read);
+  read_unit(sources, holder_of("options")->text_or("options", ""), tuned, finder, program, read);
   program.file_name = sources.as_list().back().text;
   for (const entry& unit : holder_of("link")->list_at("link")) {
     unit.expect_keys({"source", "options"});
-    read_unit(unit.at("source"), unit.text_or("options", ""), finder, program, read);
+    read_unit(unit.at("source"), unit.text_or("options", ""), tuned, finder, program, read);
   }
   return program;
 }
@@ -121,14 +121,17 @@ bool may_mention(const launch_description& launch, const std::string& word) {
 
 std::vector<launch_description> read_launches(const entry& launches, const entry& root,
                                               const scope& names, source_finder& sources,
-                                              description& read) {
+                                              bool is_tuned, description& read) {
   std::vector<launch_description> all;
+  std::vector<std::string> tuned;
+  if (is_tuned) tuned.assign_range(read.tune | std::views::transform(&axis_definition::name));
   if (launches.as_list().empty()) launches.refuse(launches.key + " has no launch");
   for (const entry& written : launches.as_list()) {
     written.expect_keys({"kernel", "args", "global", "local", "offset", "source", "options",
                          "defines", "link", "link_options", "tune", "where", "round_up"});
+    sources.look_for_kernel(written.at("kernel").as_text());
     launch_description& launch = all.emplace_back(
-        launch_description{written.origin, program_from(written, root, sources, read)});
+        launch_description{written.origin, program_from(written, root, tuned, sources, read)});
     for (const entry* holder : {&root, &written}) {
       for (const entry& definition : holder->table_at("defines")) {
         std::erase_if(launch.defines,
@@ -146,6 +149,11 @@ std::vector<launch_description> read_launches(const entry& launches, const entry
       written.at("global").refuse("`global` takes 1 to 3 sizes");
     launch.local = per_dimension(written, "local", names, launch.global.size());
     launch.rounds_up = written.truth_or("round_up", true);
+    const bool has_new_standard = std::ranges::any_of(
+        std::array{"-cl-std=CL2", "-cl-std=CL3", "-cl-std=CLC++"},
+        [&](const char* option) { return launch.program.units[0].options.contains(option); });
+    if (!launch.rounds_up && !has_new_standard)
+      written.at("round_up").refuse("round_up = false needs -cl-std=CL2.0 or later in `options`");
     launch.offset = per_dimension(written, "offset", names, launch.global.size());
   }
   return all;

@@ -15,7 +15,7 @@ void read_data(const entry& table, scope& names, description& read);
 /// program, they take from `root`.
 std::vector<launch_description> read_launches(const entry& launches, const entry& root,
                                               const scope& names, source_finder& sources,
-                                              description& read);
+                                              bool is_tuned, description& read);
 
 /// Whether the launch's program has `word` in it, or its preprocessor may make that word.
 bool may_mention(const launch_description& launch, const std::string& word);

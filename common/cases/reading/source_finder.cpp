@@ -26,8 +26,10 @@ checkout_listing list_files(const fs::path& checkout) {
   constexpr std::size_t most_entries = 1'000'000;
   checkout_listing listing;
   std::size_t entries = 0;
+  std::set<fs::path> folders{fs::canonical(checkout)};  // Links may lead in a circle.
   for (fs::recursive_directory_iterator each(fs::canonical(checkout),
-                                             fs::directory_options::skip_permission_denied);
+                                             fs::directory_options::skip_permission_denied |
+                                                 fs::directory_options::follow_directory_symlink);
        each != end(each); ++each) {
     if (++entries > most_entries) {
       throw usage_error(fmt::format(
@@ -37,7 +39,8 @@ checkout_listing list_files(const fs::path& checkout) {
     std::error_code ignored;
     const bool is_of_recording =
         path.filename().string().starts_with("sources") && is_recording(path.parent_path());
-    if (path.filename().string().starts_with('.') || is_of_recording) {
+    if (path.filename().string().starts_with('.') || is_of_recording ||
+        (each->is_directory(ignored) && !folders.insert(fs::canonical(path, ignored)).second)) {
       each.disable_recursion_pending();
     } else if (each->is_regular_file(ignored)) {
       listing.by_name[path.filename()].push_back(path);
@@ -88,12 +91,20 @@ std::set<std::string> names_in(const std::string& text) {
   return names;
 }
 
-/// However a header is rewritten, it has to keep the names that the kernels use.
+/// However a file is rewritten, it has to keep the names that others use.
 bool keeps_most_names(const fs::path& file, const std::string& text) {
   const std::set<std::string> own = names_in(text);
   const std::set<std::string> other = names_in(read_source(file));
   return 2 * std::ranges::count_if(own, [&](auto& name) { return other.contains(name); }) >=
          std::ssize(own);
+}
+
+bool declares_function(const fs::path& file, const std::string& name) {
+  const std::string text = read_source(file);
+  if (!text.contains(name)) return false;
+  std::vector<std::string> words;
+  for (const std::string& line : logical_lines(text)) words.append_range(identifiers_in(line));
+  return std::ranges::contains_subrange(words, std::array<std::string, 2>{"void", name});
 }
 
 }  // namespace
@@ -116,25 +127,52 @@ source_file source_finder::replace(const source_file& copy, std::vector<fs::path
         shell_quote(first.path.string()), shell_quote(other.string()),
         shell_quote(copy.path.string())));
   }
-  return first;
+  // Under its old path, an unedited file gives the same program, and so the same source hash.
+  return first.text == copy.text ? copy : first;
+}
+
+std::vector<fs::path> source_finder::candidates_for(const source_file& copy) const {
+  checkout_listing& listing = listing_of(checkout_);
+  const std::vector<fs::path>& namesakes = listing.by_name[copy.path.filename()];
+  if (!is_unnamed_source(copy.path) && !namesakes.empty()) return namesakes;
+  const std::vector<fs::path> related = related_files(listing.kernel_files, copy.text);
+  std::vector<fs::path> with_kernel = listing.kernel_files;
+  std::erase_if(with_kernel,
+                [&](const fs::path& file) { return !declares_function(file, kernel_); });
+  // An edit may leave few of a short file's lines, but it does leave the names.
+  std::vector<fs::path> alike = with_kernel;
+  std::erase_if(alike, [&](const fs::path& file) {
+    return !std::ranges::contains(related, file) && !keeps_most_names(file, copy.text);
+  });
+  if (!alike.empty()) return alike;
+  return related.empty() && sources_.size() == 1 ? with_kernel : related;
 }
 
 source_file source_finder::source(const std::string& written) {
   source_file copy{written, read_source(folder_ / written)};
   if (checkout_.empty()) return copy;
   sources_.push_back(fs::canonical(folder_ / written));
-  checkout_listing& listing = listing_of(checkout_);
-  const std::vector<fs::path>& namesakes = listing.by_name[copy.path.filename()];
-  const bool goes_by_name = !is_unnamed_source(copy.path) && !namesakes.empty();
-  source_file own =
-      replace(copy, goes_by_name ? namesakes : related_files(listing.kernel_files, copy.text));
-  folders_of_sources_.push_back(own.path.parent_path());
-  return own;
+  const std::vector<fs::path> candidates = candidates_for(copy);
+  for (const fs::path& each : candidates) folders_of_sources_.push_back(each.parent_path());
+  return replace(copy, candidates);
+}
+
+/// The case's folder is searched last. A header that is not there either may have been added to
+/// any folder that the program names with -I.
+std::optional<source_file> source_finder::new_header(const fs::path& path) const {
+  const fs::path name = path.lexically_relative(fs::absolute(folder_ / ".").lexically_normal());
+  if (name.empty() || *name.begin() == "..") return std::nullopt;
+  if (std::optional<source_file> at_top = read_if_present(checkout_ / name)) return at_top;
+  const std::string ending = "/" + name.string();
+  std::vector<fs::path> files = listing_of(checkout_).by_name[path.filename()];
+  std::erase_if(files, [&](const fs::path& file) { return !file.string().ends_with(ending); });
+  return files.size() == 1 ? read_if_present(files[0]) : std::nullopt;
 }
 
 std::optional<source_file> source_finder::header(const fs::path& path) {
   std::optional<source_file> found = read_if_present(path);
-  if (!found || checkout_.empty()) return found;
+  if (checkout_.empty()) return found;
+  if (!found) return new_header(path);
   const bool is_copy =
       found->path.string().starts_with((fs::canonical(folder_ / ".") / "").string());
   if (!is_copy || std::ranges::contains(sources_, found->path)) return found;
@@ -148,15 +186,10 @@ std::optional<source_file> source_finder::header(const fs::path& path) {
   return replace(*found, related.empty() ? namesakes : related);
 }
 
-bool source_finder::has_missed_checkout(const std::string& kernel) const {
+bool source_finder::has_missed_checkout() const {
   // A macro may make the kernel's name, which then stands in no file.
-  return !checkout_.empty() && !replaced_.contains(kernel) &&
-         (replaced_.empty() || kept_.contains(kernel));
-}
-
-std::vector<fs::path> source_finder::further_folders() const {
-  if (checkout_.empty()) return {"."};
-  return {".", fs::canonical(checkout_)};
+  return !checkout_.empty() && !replaced_.contains(kernel_) &&
+         (replaced_.empty() || kept_.contains(kernel_));
 }
 
 }  // namespace clgauge::cases

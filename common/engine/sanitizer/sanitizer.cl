@@ -253,7 +253,7 @@ CLG_INLINE clg_region clg_variable(uint array, ulong base, ulong size) {
 CLG_INLINE clg_region clg_add_array(__private clg_context* clg, uint array, ulong base, uint space,
                                     ulong size) {
   __global const ulong* facts = (__global const ulong*)clg->state + CLG_ARRAYS + 4 * array;
-  clg_region made = clg_variable(array, space == CLG_GLOBAL ? base - facts[3] : base, size != 0 ? size : facts[0]);
+  clg_region made = clg_variable(array, space == CLG_LOCAL ? base : base - facts[3], size != 0 ? size : facts[0]);
   made.space = space;
   made.tracked = space == CLG_LOCAL && clg->slot == 0 ? 0 : facts[1];
   made.cells = (space == CLG_LOCAL ? clg->slot : clg->state) + facts[2];

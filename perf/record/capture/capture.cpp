@@ -36,6 +36,13 @@ double bytes_for_worker(const kernel_job& job) {
   return for_context_and_compiler + copies_of_data * largest;
 }
 
+double longest_launch_seconds(const kernel_job& job) {
+  double longest = 1e-3;
+  for (const snapshot_entry& snapshot : job.kernel.snapshots)
+    longest = std::max(longest, snapshot.seconds);
+  return longest;
+}
+
 /// Most of the work is compiling, so several threads each take one kernel after another.
 class capture {
  public:
@@ -116,7 +123,11 @@ class capture {
     const double memory =
         std::min(available_host_bytes(), own_maker_.replayer_on(device).device_memory_bytes());
     const double each = std::ranges::max(open | std::views::transform(bytes_for_worker));
-    return std::min({host_threads(), static_cast<std::size_t>(memory / 2 / each),
+    // A call takes up to so many times as long as there are threads, and must not pass for a hang.
+    constexpr double most_seconds_for_call = 2;
+    const double longest = std::ranges::max(open | std::views::transform(longest_launch_seconds));
+    return std::min({host_threads(), static_cast<std::size_t>(most_seconds_for_call / longest),
+                     static_cast<std::size_t>(memory / 2 / each),
                      static_cast<std::size_t>(std::ranges::count_if(open, needs_cases))});
   } catch (const std::exception&) {
     return 1;  // Each case will say why it has no worker.

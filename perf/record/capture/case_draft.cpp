@@ -324,6 +324,11 @@ fs::path case_draft::write() const {
   return path();
 }
 
+bool case_draft::depends_on_drivers_work_groups() const {
+  return snapshot_.size.local[0] == 0 &&
+         reaches({"get_local_", "get_group_id", "get_num_groups", "sub_group"});
+}
+
 std::string case_draft::loose_math() const {
   std::vector<std::string> uses;
   if (reaches({"native_"})) uses.emplace_back("native_* functions");

@@ -54,12 +54,13 @@ class case_draft {
   std::string unconfirmed;
 
   std::string source_hash;  ///< By which the suites know an edited source.
-  double share = 0;         ///< Of the program's kernel time. Only a kernel's main case has it.
+  double share = 0;         ///< Of the program's kernel time.
 
   bool has_output() const { return std::ranges::any_of(arrays, &array::is_output); }
 
   /// As in `kept_case`.
   std::string loose_math() const;
+  bool depends_on_drivers_work_groups() const;
 
   const std::string& name() const { return name_; }
   std::string file_name() const { return name_ + ".toml"; }

@@ -45,8 +45,14 @@ double replay_until_settled(case_draft& draft, replayer& replays) {
     return 0;
   }
   if (!is_idle) poison_what_is_only_written(draft, replays);
-  pair_outputs(draft, replays);
   return replays.seconds_per_call();
+}
+
+/// Of a further launch. With atomics, a result may rightly depend on the order of the work-items in
+/// ways that no check allows for, as when a list overflows.
+bool is_worth_keeping(const case_draft& draft) {
+  return draft.unconfirmed.empty() &&
+         !(draft.fault.starts_with(results_vary) && draft.uses_atomics());
 }
 
 std::string source_hash_of(const std::filesystem::path& case_file) {
@@ -120,10 +126,12 @@ kept_case case_maker::confirm(case_draft& draft, const kernel_profile& kernel) {
           seconds,
           draft.fault,
           draft.unconfirmed,
-          draft.loose_math()};
+          draft.loose_math(),
+          draft.depends_on_drivers_work_groups()};
 }
 
-/// Keeps each other saved launch that takes a way which those before it do not.
+/// Keeps each other saved launch that takes a way which those before it do not. The kernel's share
+/// is split among its cases by the time of the saved launches that are most like each.
 void case_maker::add_further_cases(kernel_job& job, const kernel_signature& signature,
                                    kept_case& main) {
   const case_draft& first = job.drafts.front();
@@ -135,33 +143,37 @@ void case_maker::add_further_cases(kernel_job& job, const kernel_signature& sign
     main.why_lines_are_unknown = one_line(error.what());
     return;
   }
+  std::array<double, most_further_cases + 1> seconds{first.snapshot().seconds};
   for (const snapshot_entry& other : job.kernel.snapshots) {
-    if (taken->is_complete() || main.further.size() == most_further_cases) break;
     if (&other == &first.snapshot() || other.target != first.snapshot().target ||
         !other.changes_data())
       continue;
-    const std::string name =
-        fmt::format("{}{}{}", job.name, cases::further_launch_infix, other.launch);
-    case_draft draft(shelf_, shelf_.reserve_name(name), job.kernel, other);
-    draft.source_hash = first.source_hash;
-    note_idle_outputs(draft, job.kernel);
     try {
+      case_draft draft(shelf_,
+                       shelf_.reserve_name(fmt::format("{}{}{}", job.name,
+                                                       cases::further_launch_infix, other.launch)),
+                       job.kernel, other);
+      draft.source_hash = first.source_hash;
+      note_idle_outputs(draft, job.kernel);
       draft.declare(signature);
       const launch_path path = replays.path_of(draft);
-      if (!taken->would_gain_from(path)) continue;
-      kept_case made = confirm(draft, job.kernel);
-      // With atomics, a result may rightly depend on the order of the work-items in ways that no
-      // check allows for, as when a list overflows.
-      const bool may_rightly_vary = made.fault.starts_with(results_vary) && draft.uses_atomics();
-      if (!made.unconfirmed.empty() || may_rightly_vary) continue;
-      taken->add(path);
-      main.further.push_back(std::move(made));
-      job.drafts.push_back(std::move(draft));
-    } catch (const no_case&) {  // NOLINT(bugprone-empty-catch): its lines then count as unreached.
-    } catch (const model::row_error&) {  // NOLINT(bugprone-empty-catch): likewise.
+      if (taken->would_gain_from(path) && main.further.size() < most_further_cases) {
+        kept_case made = confirm(draft, job.kernel);
+        if (!is_worth_keeping(draft)) continue;
+        taken->add_case(path);
+        main.further.push_back(std::move(made));
+        job.drafts.push_back(std::move(draft));
+      }
+      seconds.at(taken->closest_case(path)) += other.seconds;
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
+      // The lines that only this launch reaches then count as unreached.
     }
   }
   main.unreached_lines = taken->unreached_lines();
+  const double all_seconds = std::ranges::fold_left(seconds, 0.0, std::plus());
+  for (const auto& [draft, own] : std::views::zip(job.drafts, seconds)) {
+    if (all_seconds > 0) draft.share = job.share * own / all_seconds;
+  }
 }
 
 void case_maker::time_alone(kernel_job& job) try {
@@ -171,18 +183,21 @@ void case_maker::time_alone(kernel_job& job) try {
     kept_case& own = index == 0 ? made : made.further.at(index - 1);
     if (own.is_marked()) continue;
     replayer& replays = replayer_on(draft.snapshot().target);
+    replays.turn_to_next_launch();
     try {
       replays.replay(draft, replayer::only_timing);
       own.replayed_seconds = replays.seconds_per_call();
     } catch (const model::row_error& error) {
       mark_after(error, draft);
-      std::tie(own.fault, own.unconfirmed, own.replayed_seconds) =
-          std::tuple(draft.fault, draft.unconfirmed, 0);
+      own.fault = draft.fault;
+      own.unconfirmed = draft.unconfirmed;
+      own.replayed_seconds = 0;
     }
   }
   job.kernel.saved = made;
   if (std::ranges::any_of(made.all(), &kept_case::is_marked)) keep(job, made);
-} catch (const worker::interrupted&) {  // NOLINT(bugprone-empty-catch): it has a rougher time.
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  // After an interrupt or a full disk, the cases stay as they are, with rougher times.
 }
 
 model::sanitizer_report case_maker::sanitize(const kernel_profile& kernel) {

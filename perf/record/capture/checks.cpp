@@ -35,13 +35,14 @@ std::vector<output_check> looser_checks(const case_draft::array& output) {
 }
 
 output_check narrowest_check(case_draft& draft, case_draft::array& output, bool may_be_exact,
-                             replayer& suite, const row_error& mismatch) {
+                             replayer& suite, const replay_effort& effort,
+                             const row_error& mismatch) {
   std::vector<output_check> checks = looser_checks(output);
   if (may_be_exact) checks.insert(checks.begin(), output_check());
   for (output_check& check : checks) {
     try {
       output.check = check;
-      suite.replay(draft, replayer::thorough);
+      suite.replay(draft, effort);
       if (check.bound) check.bound = check.bound->times(bound_margin);
       return check;
     } catch (const row_error& error) {
@@ -49,26 +50,6 @@ output_check narrowest_check(case_draft& draft, case_draft::array& output, bool 
     }
   }
   throw row_error(mismatch);
-}
-
-/// For a draft that has failed with `mismatch`.
-void loosen_checks(case_draft& draft, replayer& suite, const row_error& mismatch) {
-  std::vector<case_draft::array*> outputs;
-  for (case_draft::array& each : draft.arrays) {
-    if (each.is_output()) outputs.push_back(&each);
-  }
-  std::vector<output_check> found;
-  for (case_draft::array* output : outputs) {
-    for (case_draft::array* other : outputs) other->check = {.is_skipped = true};
-    found.push_back(narrowest_check(draft, *output, outputs.size() > 1, suite, mismatch));
-  }
-  // Something varies, and none of the further calls has shown what.
-  if (std::ranges::none_of(found,
-                           [](auto& check) { return check.bound || check.is_in_any_order; })) {
-    throw row_error(mismatch);
-  }
-  for (std::size_t index = 0; index < outputs.size(); ++index) outputs[index]->check = found[index];
-  suite.replay(draft, replayer::thorough);
 }
 
 std::uint64_t compared_elements(const case_draft::array& output) {
@@ -79,7 +60,7 @@ std::uint64_t compared_elements(const case_draft::array& output) {
 
 /// Leaves `follower` as it was unless the replays pass.
 bool try_to_pair(case_draft& draft, const case_draft::array& leader, case_draft::array& follower,
-                 replayer& suite) {
+                 replayer& suite, const replay_effort& effort) {
   constexpr std::uint64_t most_elements_each = 256;
   const std::uint64_t each = compared_elements(follower) / compared_elements(leader);
   if (each * compared_elements(leader) != compared_elements(follower) ||
@@ -89,12 +70,59 @@ bool try_to_pair(case_draft& draft, const case_draft::array& leader, case_draft:
   const output_check alone = follower.check;
   follower.check = {.type = alone.type, .same_order_as = leader.name, .elements_each = each};
   try {
-    suite.replay(draft, replayer::thorough);
+    suite.replay(draft, effort);
     return true;
   } catch (const row_error&) {
     follower.check = alone;
     return false;
   }
+}
+
+/// Ties outputs in any order to each other, where their elements only ever move together.
+void pair_outputs(case_draft& draft, replayer& suite, const replay_effort& effort) {
+  std::vector<case_draft::array*> unordered;
+  for (case_draft::array& each : draft.arrays) {
+    if (each.check.is_in_any_order) unordered.push_back(&each);
+  }
+  // A key may have several values, so the output with the fewest elements leads.
+  std::ranges::stable_sort(unordered, {}, [](auto* each) { return compared_elements(*each); });
+  std::vector<const case_draft::array*> leaders;
+  for (case_draft::array* output : unordered) {
+    const auto leads = [&](auto* leader) {
+      return try_to_pair(draft, *leader, *output, suite, effort);
+    };
+    if (std::ranges::none_of(leaders, leads)) leaders.push_back(output);
+  }
+}
+
+/// Tries each output's checks with `effort`, and then all that it has found together, thoroughly.
+void search_checks(case_draft& draft, replayer& suite, const replay_effort& effort,
+                   const row_error& mismatch) {
+  std::vector<case_draft::array*> outputs;
+  for (case_draft::array& each : draft.arrays) {
+    if (each.is_output()) outputs.push_back(&each);
+  }
+  std::vector<output_check> found;
+  for (case_draft::array* output : outputs) {
+    for (case_draft::array* other : outputs) other->check = {.is_skipped = true};
+    found.push_back(narrowest_check(draft, *output, outputs.size() > 1, suite, effort, mismatch));
+  }
+  // Something varies, and none of the further calls has shown what.
+  if (std::ranges::none_of(found,
+                           [](auto& check) { return check.bound || check.is_in_any_order; })) {
+    throw row_error(mismatch);
+  }
+  for (std::size_t index = 0; index < outputs.size(); ++index) outputs[index]->check = found[index];
+  pair_outputs(draft, suite, effort);
+  suite.replay(draft, replayer::thorough);
+}
+
+/// For a draft that has failed with `mismatch`. A brief search misses an output that seldom varies.
+void loosen_checks(case_draft& draft, replayer& suite, const row_error& mismatch) try {
+  search_checks(draft, suite, replayer::brief, mismatch);
+} catch (const row_error& error) {
+  if (!is_mismatch(error)) throw;
+  search_checks(draft, suite, replayer::thorough, mismatch);
 }
 
 }  // namespace
@@ -121,20 +149,6 @@ void settle_checks(case_draft& draft, replayer& suite) {
       draft.arrays = first;
       throw;
     }
-  }
-}
-
-void pair_outputs(case_draft& draft, replayer& suite) {
-  std::vector<case_draft::array*> unordered;
-  for (case_draft::array& each : draft.arrays) {
-    if (each.check.is_in_any_order) unordered.push_back(&each);
-  }
-  // A key may have several values, so the output with the fewest elements leads.
-  std::ranges::stable_sort(unordered, {}, [](auto* each) { return compared_elements(*each); });
-  std::vector<const case_draft::array*> leaders;
-  for (case_draft::array* output : unordered) {
-    const auto leads = [&](auto* leader) { return try_to_pair(draft, *leader, *output, suite); };
-    if (std::ranges::none_of(leaders, leads)) leaders.push_back(output);
   }
 }
 

@@ -10,9 +10,6 @@ namespace clgauge::record {
 /// model::row_error if there is no such check, or the case does not run.
 void settle_checks(case_draft& draft, replayer& suite);
 
-/// Ties outputs in any order to each other, where their elements only ever move together.
-void pair_outputs(case_draft& draft, replayer& suite);
-
 /// Such as "exact", or "hits in any order".
 std::string describe_checks(const case_draft& draft);
 

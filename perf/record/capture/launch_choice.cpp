@@ -23,6 +23,7 @@ const snapshot_entry& most_typical(const kernel_profile& kernel) {
         !snapshot.changes_data(), scale == nullptr ? 0 : -scale->times.total_seconds(),
         same_size == nullptr ? 0 : -same_size->total_seconds(),
         -static_cast<double>(snapshot.size.items()), idle_outputs(kernel, snapshot).size(),
+        snapshot.launch == 1,
         std::abs(snapshot.seconds - launches_like(kernel, snapshot).median_seconds()));
   });
 }

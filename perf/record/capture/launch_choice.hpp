@@ -7,8 +7,9 @@
 namespace clgauge::record {
 
 /// One that may make undefined use of memory, if there is any. Otherwise a typical one: of the work
-/// size that took the most time, a launch that changes the most outputs, and of those the one whose
-/// time is nearest to the median. Throws no_case if all are far smaller than is usual.
+/// size that took the most time, a launch that changes the most outputs, and of those, but for the
+/// very first, the one whose time is nearest to the median. Throws no_case if all are far smaller
+/// than is usual.
 const snapshot_entry& launch_for_case(const kernel_profile& kernel);
 
 /// The program's launches of the snapshot's work size, or else those that are most like it.

@@ -10,7 +10,16 @@ bool paths_taken::would_gain_from(const launch_path& other) const {
          !std::ranges::equal(other.is_reached, all_.is_reached, std::less_equal());
 }
 
-void paths_taken::add(const launch_path& other) {
+std::size_t paths_taken::closest_case(const launch_path& other) const {
+  const auto differences = [&](const launch_path& own) {
+    return std::ranges::count(
+        std::views::zip_transform(std::not_equal_to(), own.is_reached, other.is_reached), true);
+  };
+  return std::ranges::min_element(of_cases_, {}, differences) - of_cases_.begin();
+}
+
+void paths_taken::add_case(const launch_path& other) {
+  of_cases_.push_back(other);
   for (const auto [own, added] : std::views::zip(all_.is_reached, other.is_reached)) own |= added;
 }
 

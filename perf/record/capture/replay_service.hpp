@@ -4,13 +4,11 @@
 // GPU's driver takes longer to start than most cases take to replay. Each request names a case's
 // file by "case", as a list of bytes, since a path need not be valid UTF-8:
 //
-//   {"do":"signature"}                   Answers a kernel_signature.
-//   {"do":"replay","effort":{...},       Checks calls as perf_suite does, and answers their
-//    "timer":TIMER}                      "seconds_per_call" and "seconds_to_open".
-//   {"do":"output","array":NAME}         Makes one call, and writes what that leaves in the array
-//   to
-//                                        `output_file_of` the case.
-//   {"do":"path"}                        Makes one instrumented call, and answers a launch_path.
+//   {"do":"signature"}              Answers a kernel_signature.
+//   {"do":"replay","timer":TIMER,   Checks calls as perf_suite does, and answers their
+//    "effort":a replay_effort}      "seconds_per_call" and "seconds_to_open".
+//   {"do":"output","array":NAME}    Writes what one call leaves there to `output_file_of` the case.
+//   {"do":"path"}                   Makes one instrumented call, and answers a launch_path.
 //
 // Other values than expected give {"mismatch":TEXT}. An error would have the worker replaced.
 

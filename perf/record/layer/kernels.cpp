@@ -15,20 +15,6 @@ constexpr std::array<cl_kernel_exec_info, 7> settings_for_pointers{
     0x5002,  // CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT
 };
 
-/// Kernels choose their paths by small numbers that stand for modes, by null pointers, and by
-/// whether a step's number is even. Launches whose arguments agree in all that get one pattern.
-std::uint64_t pattern_of(const std::vector<saved_argument>& arguments) {
-  constexpr std::uint64_t modes = 4;
-  std::uint64_t pattern = 0;
-  for (const saved_argument& argument : arguments) {
-    std::uint64_t number = 0;
-    std::copy_n(argument.value.begin(), std::min(argument.value.size(), sizeof number),
-                reinterpret_cast<std::uint8_t*>(&number));
-    pattern = pattern * (modes + 3) + (number < modes ? number : modes + number % 2);
-  }
-  return pattern;
-}
-
 }  // namespace
 
 void kernels::add(cl_kernel kernel) {
@@ -93,7 +79,7 @@ kernels::launch kernels::on_launch(cl_kernel kernel, const work_size& size) {
   const std::uint64_t number = state->second.number;
   std::optional<snapshot_schedule>& schedule = schedules_[number];
   if (!schedule) return {number, snapshot_need::none};
-  return {number, schedule->on_launch(size.items(), pattern_of(state->second.arguments))};
+  return {number, schedule->on_launch(size.items(), state->second.arguments)};
 }
 
 kernel_state kernels::state_of(cl_kernel kernel) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <utility>
+#include <vector>
+
+#include "record/journal/journal.hpp"
 
 namespace clgauge::record::layer {
 
@@ -25,12 +27,12 @@ struct store_demand {
 /// saved and perf_record chooses afterwards. The gaps grow geometrically, so the tries stay few.
 class snapshot_schedule {
  public:
-  /// Launches with another `pattern` of arguments may take another path through the kernel.
-  snapshot_need on_launch(std::uint64_t items, std::uint64_t pattern) {
-    const bool is_new_pattern =
-        patterns_.size() < most_patterns && patterns_.insert(pattern).second;
+  snapshot_need on_launch(std::uint64_t items, const std::vector<saved_argument>& arguments) {
+    const bool may_take_new_path =
+        tries_for_paths_ < most_tries_for_paths && has_new_kind_of_value(arguments);
+    if (may_take_new_path) ++tries_for_paths_;
     const bool is_larger = items / 2 > most_items_;
-    if (++launches_ < next_launch_ && !is_larger && !is_new_pattern) return snapshot_need::none;
+    if (++launches_ < next_launch_ && !is_larger && !may_take_new_path) return snapshot_need::none;
     if (timeouts_ >= most_timeouts) return snapshot_need::none;
     most_items_ = std::max(most_items_, items);
     const bool tries_often = !has_snapshot_ && wasted_seconds_ < most_wasted_seconds;
@@ -67,14 +69,32 @@ class snapshot_schedule {
   }
 
  private:
+  /// Kernels choose their paths by small numbers that stand for modes, by null pointers, and by
+  /// whether a step's number is even. So the kinds are 0, 1, 2, 3, even and odd.
+  bool has_new_kind_of_value(const std::vector<saved_argument>& arguments) {
+    constexpr std::uint64_t modes = 4;
+    kinds_seen_.resize(std::max(kinds_seen_.size(), arguments.size()));
+    bool has_new = false;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      const std::vector<std::uint8_t>& value = arguments[index].value;
+      std::uint64_t number = 0;
+      std::copy_n(value.begin(), std::min(value.size(), sizeof number),
+                  reinterpret_cast<std::uint8_t*>(&number));
+      const unsigned kind = 1U << (number < modes ? number : modes + number % 2);
+      has_new |= (std::exchange(kinds_seen_[index], kinds_seen_[index] | kind) & kind) == 0;
+    }
+    return has_new;
+  }
+
   static constexpr double most_wasted_seconds = 1;
   static constexpr int most_timeouts = 2;
-  static constexpr std::size_t most_patterns = 6;
+  static constexpr int most_tries_for_paths = 12;
 
   std::uint64_t launches_ = 0;
   std::uint64_t next_launch_ = 1;
   std::uint64_t most_items_ = 0;
-  std::set<std::uint64_t> patterns_;
+  std::vector<unsigned> kinds_seen_;  ///< For each argument, a bit for each kind of value.
+  int tries_for_paths_ = 0;
   bool has_snapshot_ = false;
   bool has_idle_launch_ = false;
   double wasted_seconds_ = 0;

@@ -26,6 +26,9 @@ struct kept_case {
 
   std::string loose_math{};  ///< What it uses whose accuracy is left to the driver, if anything.
 
+  /// The kernel asks about its work-group, whose size the program has left to the driver.
+  bool depends_on_drivers_work_groups = false;
+
   // The rest is only in a kernel's main case.
 
   std::vector<kept_case> further{};  ///< Of launches that take other paths.

@@ -65,6 +65,10 @@ std::string whom_to_suspect(const kernel_profile& kernel) {
     return fmt::format("The kernel or a driver may be at fault.\n{}",
                        fmt::join(report.remarks(), "\n"));
   }
+  if (kernel.saved && kernel.saved->depends_on_drivers_work_groups) {
+    return "The kernel asks about its work-group, whose size the program leaves to the driver. So "
+           "both results may be right.";
+  }
   const std::string loose_math = kernel.saved ? kernel.saved->loose_math : "";
   return "The sanitizer finds no fault in the kernel, so suspect a driver" +
          (loose_math.empty()

@@ -1,5 +1,6 @@
 """A recording tells rounding from a fault, in an edited kernel and on another device."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -144,6 +145,57 @@ def test_one_flag_points_a_recording_at_a_checkout(tree):
     result = run("verify_suite", f"--case={FOLDER}", "--kernel_dir=the checkout")
     assert re.search(r"kernels/filters.cl:6: stray access", result.stdout), result.output
     assert "no file in 'the checkout' is like its source" in result.stdout
+
+
+def test_a_header_is_followed_through_a_link_to_its_folder(tree):
+    Path("outside").mkdir()
+    shutil.move(tree / "common.h", "outside")
+    Path("the checkout/include").symlink_to(Path("outside").resolve())
+    Path("outside/circle").symlink_to(Path("the checkout").resolve())
+    assert failures_with("the checkout") == set()
+    edit(Path("outside/common.h"), "1.5f", "9")
+    assert failures_with("the checkout") == {"brighten"}
+
+
+def test_a_header_that_the_edit_adds_is_found_in_any_folder(tree):
+    Path("the checkout/include").mkdir()
+    Path("the checkout/include/new.h").write_text("#define STEP 0.25f\n")
+    edit(tree / "filters.cl", r"(?s)^(.*)0\.25f", r'#include "new.h"\n\1STEP')
+    assert failures_with("the checkout") == set()
+
+
+def test_an_unedited_checkout_has_the_recordings_source_hash(tree):
+    def source_hash(*flags):
+        quick = ["--benchmark_repetitions=1", "--benchmark_min_time=0.001"]
+        result = run(
+            "perf_suite", f"--case={FOLDER}/lift.toml", "--benchmark_format=json", *quick, *flags
+        )
+        return json.loads(result.stdout)["benchmarks"][0]["source_hash"]
+
+    assert source_hash() == source_hash("--kernel_dir=the checkout")
+    edit(tree / "common.h", "1.5f", "9")
+    assert source_hash() != source_hash("--kernel_dir=the checkout")
+
+
+def test_of_similar_files_the_one_with_the_kernel_is_taken_even_if_it_was_rewritten():
+    source = "kernel void NAME(global float* y) {\nconst int i = get_global_id(0);\ny[i] += 1;\n}\n"
+    record_k(source.replace("NAME", "k"), "launch(k, 64, noise(64))")
+    Path("tree").mkdir()
+    for name in ("k", "other"):
+        Path(f"tree/{name}.cl").write_text(source.replace("NAME", name))
+    assert failures_with("tree") == set()
+    Path("tree/k.cl").write_text("kernel void k(global float* all) { all[get_global_id(0)] += 2; }")
+    assert failures_with("tree") == {"k"}
+    Path("tree/stale.cl").write_text(source.replace("NAME", "k"))
+    assert "stale.cl" in run("verify_suite", f"--case={FOLDER}", "--kernel_dir=tree").stderr
+
+
+def test_an_export_keeps_what_a_shared_declaration_needs():
+    source = """constant int A = 2; constant int B = A + 1, C = 5; constant int UNUSED = 1;
+    kernel void k(global int* y) { *y = C; }"""
+    record_k(source, "launch(k, 1, zeros(1))")
+    assert run("perf_suite", f"--case={FOLDER}", "--export_case=report").status == 0
+    assert "UNUSED" not in Path("report/kernel-0.cl").read_text()
 
 
 def test_two_versions_of_a_file_in_a_checkout_are_refused(tree):

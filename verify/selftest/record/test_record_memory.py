@@ -58,6 +58,8 @@ def test_svm_pointers_into_the_middle_of_an_allocation():
     assert (first["offset"], second["offset"], first["data"]) == (12, 132, second["data"])
     expect_case_to_tell_right_from_wrong(result, r"2 \*", "3 *")
 
+    edit(FOLDER / "sources/k/kernel.cl", r"(?s)global const(.*)3 \*", r"constant\1 2 *")
+    assert run("verify_suite", f"--case={FOLDER}", "--strict").status == 0
     edit(FOLDER / "sources/k/kernel.cl", r"i - 3", "i - 4")
     assert "reads x[-4]" in run("verify_suite", f"--case={FOLDER}").stdout
 
@@ -78,6 +80,8 @@ def test_a_device_without_smaller_work_groups_leaves_such_a_case_out():
         "kernel void k(global int* y) { y[get_global_id(0)] = 7; }", "launch(k, 21, zeros(21))"
     )
     edit(FOLDER / "k.toml", r"local = \[1\]", "local = [8]\nround_up = false")
+    assert "needs -cl-std=CL2.0" in run("perf_suite", f"--case={FOLDER}").stderr
+    edit(FOLDER / "k.toml", "round_up", 'options = "-cl-std=CL2.0"\nround_up')
     if "pthread" not in run("perf_suite", "--list_devices").stdout:
         pytest.skip("this needs PoCL 3, which has only whole work-groups")
     assert "cannot make the last work-group smaller" in run("perf_suite", f"--case={FOLDER}").output

@@ -2,7 +2,7 @@
 
 import pytest
 from programs import run
-from recording import FOLDER, edit, record_k, replay
+from recording import FOLDER, case, edit, record_k, replay
 
 STEPS = """x = noise(64)
 for step in range(40): launch(k, 64, x, numpy.int32(step))"""
@@ -43,6 +43,16 @@ def test_a_mode_that_is_used_once_gets_a_case():
     assert len(failing_cases()) == 1
 
 
+def test_a_step_counter_does_not_hide_a_mode_that_comes_late():
+    source = "kernel void k(global float* y, int t, int flush) { *y += t + (flush ? 1 : 2); }"
+    script = """x = noise(1)
+for t in range(200): launch(k, 1, x, numpy.int32(t), numpy.int32(t % 10 == 9))"""
+    recorded = record_k(source, script).kernels["k"]
+    files = [each["file"] for each in (recorded["case"], *recorded["further_cases"])]
+    shares = [case(file.removesuffix(".toml"))["reference"]["share"] for file in files]
+    assert len(shares) == 2 and min(shares) > 0 and sum(shares) == pytest.approx(1, abs=1e-3)
+
+
 def test_launches_that_take_one_path_give_one_case():
     result = record_k(kernel("if (t >= 0) y[i] += t + 1;"), STEPS)
     assert "further_cases" not in result.kernels["k"] and "Unchecked" not in result.stderr
@@ -54,8 +64,15 @@ def test_the_lines_that_no_launch_reaches_are_named():
         return 0;  // never
       return 2 * x;
     }
+    bool is_large(float x) {
+      return x > 1;  // never
+    }
+    enum { MODE = 1 };
     kernel void k(global float* y, int t) {
       local float shared[1];
+      const int weights[3] = {[MODE ? 1 : 2] = 4};
+      if (MODE == 2) y[0] = weights[0];
+      y[get_global_id(0)] += t > 50 && is_large(t);
       shared[0] = y[get_global_id(0)];
       barrier(CLK_LOCAL_MEM_FENCE);
       if (t < 0) {
@@ -78,7 +95,7 @@ def test_the_lines_that_no_launch_reaches_are_named():
     [(file, stretches)] = result.kernels["k"]["unreached_lines"].items()
     named = [line for first, last in stretches for line in range(first, last + 1)]
     assert named == [at + 1 for at, line in enumerate(source.splitlines()) if "never" in line]
-    assert file == "sources/k/kernel.cl" and f"{file}:3, 11-12, 15," in result.stderr
+    assert file == "sources/k/kernel.cl" and f"{file}:3, 7, 18-19, 22," in result.stderr
 
 
 def test_without_clang_the_lines_are_said_to_be_unknown():

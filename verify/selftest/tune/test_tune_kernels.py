@@ -128,6 +128,22 @@ def test_a_constant_that_the_source_defines_itself_is_tuned(tune):
     assert [each["status"] for each in winner["rejected"]] == ["wrong"] * 3
 
 
+def test_the_reference_keeps_the_sources_own_constant(run):
+    source = """#define VW 2
+        kernel void k(global int* x, global int* y, int n) {
+          y[get_global_id(0)] = VW * x[get_global_id(0)];
+        }"""
+    write_doubling_case("VW = [3, 2]", source, "n")
+    case = Path("k.toml").read_text()
+    Path("k.toml").write_text(
+        case.replace('"plain", args = ["x", "y"', '"k", args = ["x", "y", "n"')
+    )
+    statuses = [
+        run("perf_suite", "--case=k.toml", "--once", f"--VW={n}").returncode for n in (2, 3)
+    ]
+    assert statuses == [0, 1]
+
+
 def test_a_name_that_the_source_never_expands_keeps_its_first_value(tune):
     source = """kernel void k(global int* x, global int* y, int n) {
           y[get_global_id(0)] = 2 * x[get_global_id(0)];  // Not yet VW at a time.
