@@ -160,7 +160,8 @@ source_file source_finder::source(const std::string& written) {
 /// The case's folder is searched last. A header that is not there either may have been added to
 /// any folder that the program names with -I.
 std::optional<source_file> source_finder::new_header(const fs::path& path) const {
-  const fs::path name = path.lexically_relative(fs::absolute(folder_ / ".").lexically_normal());
+  const fs::path name =
+      path.lexically_normal().lexically_relative(fs::absolute(folder_ / ".").lexically_normal());
   if (name.empty() || *name.begin() == "..") return std::nullopt;
   if (std::optional<source_file> at_top = read_if_present(checkout_ / name)) return at_top;
   const std::string ending = "/" + name.string();
@@ -172,7 +173,8 @@ std::optional<source_file> source_finder::new_header(const fs::path& path) const
 std::optional<source_file> source_finder::header(const fs::path& path) {
   std::optional<source_file> found = read_if_present(path);
   if (checkout_.empty()) return found;
-  if (!found) return new_header(path);
+  if (!found) return found_headers_.contains(path.filename()) ? found : new_header(path);
+  found_headers_.insert(path.filename());
   const bool is_copy =
       found->path.string().starts_with((fs::canonical(folder_ / ".") / "").string());
   if (!is_copy || std::ranges::contains(sources_, found->path)) return found;

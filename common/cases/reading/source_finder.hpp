@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,7 @@ class source_finder {
   std::string kernel_;
   std::vector<std::filesystem::path> sources_;  ///< The canonical paths of their copies.
   std::vector<std::filesystem::path> folders_of_sources_;
+  std::set<std::filesystem::path> found_headers_;  ///< Their names, without folders.
 
   // The texts of the copies, joined.
   std::string replaced_;
