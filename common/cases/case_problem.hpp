@@ -41,6 +41,7 @@ class case_problem final : public problem {
   void run_reference() override;
   constant_rule rule_for_constants() const override;
   bool has_cases_own_shape() const;
+  device& device_for_reference() const;
   void run_reference_kernels();
   void set_tolerances();
   bool may_round_differently() const;

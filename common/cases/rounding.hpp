@@ -39,6 +39,8 @@ class rounding_errors {
   /// Makes `expected` the recorded values, but those of `got` where only rounding parts the two.
   void excuse(bytes got, std::span<std::byte> expected) const;
 
+  bytes as_is() const { return as_is_; }
+
   /// In the order of the lanes. Empty if the type cannot have any.
   const std::vector<double>& by_lane() const { return errors_; }
 

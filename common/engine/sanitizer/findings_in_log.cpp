@@ -59,6 +59,7 @@ class log_reader {
         }
       }
     }
+    note_what_lockstep_may_explain();
     return std::move(report_);
   }
 
@@ -130,6 +131,19 @@ class log_reader {
       if (&parameter == &array) offset -= argument.svm_offset;
     }
     return element_name(array, static_cast<std::int64_t>(offset));
+  }
+
+  /// The added checks let the work-items of a sub-group drift apart, even on a GPU. A kernel that
+  /// needs them in step then computes nonsense. In a work-group of one sub-group, any race looks
+  /// like that need.
+  void note_what_lockstep_may_explain() {
+    if (races_in_lockstep_.empty() ||
+        std::uint64_t{1} << state_.item_bits() <= state_.word(header::sub_group_size))
+      return;
+    for (model::finding& each : report_.findings) {
+      if (each.kind == "lockstep" || each.kind == "barrier") continue;
+      each.message += "; this may only follow from the kernel's reliance on lockstep";
+    }
   }
 
   using line_and_array = std::tuple<std::string, std::uint32_t, const source::array*>;

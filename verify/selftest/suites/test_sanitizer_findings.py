@@ -119,6 +119,14 @@ def test_races():
     )
 
 
+def test_a_finding_beside_a_reliance_on_lockstep_says_that_it_may_follow_from_that():
+    stray = "z[i] += x[n + i]; /*stray*/"
+    in_step = "volatile local int t[64]; t[l] = x[i];\nz[i] = t[l ^ 1]; /*lockstep*/\n"
+    reports = expect_marked_findings({"alone": stray, "beside": in_step + stray}).reports
+    for name, report in reports.items():
+        assert ("may only follow" in report["findings"][0]["message"]) == (name == "beside")
+
+
 def test_what_is_no_race():
     swap = "int swap(global int* p, int old) { return atomic_cmpxchg(p, old, old + 1); }"
     body = """local int t[64], same, count; local uchar bytes[64]; local int4 lanes[16];
