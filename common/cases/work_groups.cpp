@@ -120,9 +120,15 @@ void add_work_group_axes(const description& described, const run_description& ru
       axes.push_back(
           recorded_size_axis(items, sizes, "A recorded global size, before it is rounded up", 1));
       where.push_back(fmt::format("{} != {} || {}", items, global, divides));
-      // Otherwise it is the launch that the padded size gives too.
-      where.push_back(fmt::format("{0} == {1} || {2} == 0 || ({0} + {2} - 1) / {2} * {2} != {1}",
-                                  items, global, name));
+      // Of the sizes that are rounded up to the same launch, only the largest is tried.
+      const auto rounded = [&](auto size) {
+        return fmt::format("({0} + {1} - 1) / {1}", size, name);
+      };
+      for (const std::int64_t size : std::span(sizes).first(sizes.size() - 1)) {
+        where.push_back(fmt::format("{} >= {} || {} == 0 || {} != {}{}", items, size, name,
+                                    rounded(items), rounded(size),
+                                    size == global ? " || !(" + divides + ")" : ""));
+      }
     } else if (launch.rounds_up) {
       where.push_back(divides);
     }

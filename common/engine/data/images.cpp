@@ -211,7 +211,7 @@ std::string why_image_is_unsupported(device& device, const image_layout& layout)
   limits.reserve(type.extents());
   for (const cl_device_info limit : type.limits)
     limits.push_back(info.get_info<std::size_t>(limit));
-  if (!std::ranges::equal(std::views::take(region_of(layout), type.extents()), limits,
+  if (!std::ranges::equal(std::views::take(region_of(layout), std::ssize(limits)), limits,
                           std::less_equal())) {
     return fmt::format("the device's largest image is {}", fmt::join(limits, " x "));
   }

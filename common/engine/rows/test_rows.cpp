@@ -197,7 +197,7 @@ void add_shapes(row usual, const suite_options& options, std::size_t max_size,
 /// values of the other names that `where` allows beside it.
 std::vector<row> with_each_tuning_value(const row& usual, const axis_lists& given) {
   const auto is_free = [&](const axis_value& value) {
-    return value.axis->runs_first_allowed && !value.axis->is_work_group_size &&
+    return value.axis->runs_first_allowed && !value.axis->may_change_result &&
            !given.contains(value.axis->name);
   };
   std::set<std::pair<const axis_definition*, std::string>> tried;

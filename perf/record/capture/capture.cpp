@@ -108,7 +108,7 @@ class capture {
 
   void do_open_jobs() {
     std::vector<std::future<void>> helpers;
-    const auto open = std::views::drop(jobs_, next_job_.load());
+    const auto open = std::views::drop(jobs_, static_cast<std::ptrdiff_t>(next_job_.load()));
     if (const auto first = std::ranges::find_if(open, needs_cases); first != open.end()) {
       const device_identity& device = first->kernel.snapshots.front().target;
       for (std::size_t count = threads_for(open, device); count > 1; --count) {

@@ -79,6 +79,7 @@ def test_the_tuner_rounds_a_padded_size_up_anew():
     tried = json.loads(Path("tried.json").read_text())["benchmarks"]
     right = {(each["tuning"]["global_x"], each["tuning"]["local_x"]) for each in tried}
     assert right == {(8, 1), (8, 2), (8, 4), (8, 8), (5, 1), (5, 2)}
+    assert run("verify_suite", f"--case={FOLDER}").status == 0, "the wrong guess is no fault"
 
 
 def write_profile(name, kernels, driver="1", exit_status=0):
