@@ -101,7 +101,7 @@ def test_a_configuration_that_keeps_its_answers_does_not_win(tune):
         kernel void k(global int* x, global int* y, int n) {
           const int i = get_global_id(0);
           if (!KEEPS || inputs[i] != x[i]) {
-            for (volatile int delay = 0; delay < 1000; ++delay) {}
+            for (volatile int delay = 0; delay < 8000; ++delay) {}
             answers[i] = 2 * (inputs[i] = x[i]);
           }
           y[i] = answers[i];
